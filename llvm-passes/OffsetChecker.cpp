@@ -1,0 +1,93 @@
+#include "OffsetChecker.h"
+
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCSymbol.h"
+#include "llvm/Support/Casting.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace seal {
+namespace {
+
+constexpr StringLiteral WayOut = "; give each target a label, and reach it by that label or through a table of "
+                                 "labels";
+
+const MCExpr &withoutSpecifier(const MCExpr &Value) {
+  const auto *Wrapped = dyn_cast<MCSpecifierExpr>(&Value);
+  return Wrapped != nullptr ? withoutSpecifier(*Wrapped->getSubExpr()) : Value;
+}
+
+bool isNonZeroNumber(const MCOperand &Operand) { return Operand.isImm() && Operand.getImm() != 0; }
+
+} // namespace
+
+void refuseStatement(MCContext &Context, SMLoc Place, const Twine &What) {
+  const std::string Message = ("-fseal=stream cannot seal " + What + ", or use -fseal=line").str();
+  // Only the parser's own handler knows which line of a .S file the preprocessor had there.
+  if (const SourceMgr *Sources = Context.getSourceManager())
+    Sources->PrintMessage(Place, SourceMgr::DK_Error, Message);
+  else
+    Context.reportError(Place, Message);
+}
+
+const MCSymbol *OffsetChecker::labelOf(const MCExpr &Value) {
+  const MCExpr &Bare = withoutSpecifier(Value);
+  if (const auto *Sum = dyn_cast<MCBinaryExpr>(&Bare)) { // MIPS macros add a zero
+    const auto *Offset = dyn_cast<MCConstantExpr>(Sum->getRHS());
+    const bool AddsNothing = Sum->getOpcode() == MCBinaryExpr::Add && Offset != nullptr && Offset->getValue() == 0;
+    return AddsNothing ? labelOf(*Sum->getLHS()) : nullptr;
+  }
+  const auto *Reference = dyn_cast<MCSymbolRefExpr>(&Bare);
+  return Reference != nullptr ? &Reference->getSymbol() : nullptr;
+}
+
+// Loads, moves, the halves of a label's address and reads of system registers compute nothing.
+bool OffsetChecker::computes(const MCInst &Inst) const {
+  const MCInstrDesc &Description = Names.describe(Inst);
+  if (Description.mayLoad() || Description.hasUnmodeledSideEffects() || Description.isCall())
+    return false;
+  unsigned Sources = 0;
+  bool Number = false;
+  for (const MCOperand &Operand : drop_begin(Inst)) {
+    if (Operand.isReg() ? Computed.contains(Operand.getReg()) : Operand.isExpr() && labelOf(*Operand.getExpr()) == nullptr)
+      return true;
+    Sources += Operand.isReg() && Operand.getReg() != Zero ? 1 : 0;
+    Number |= isNonZeroNumber(Operand);
+  }
+  return Sources > 1 || (Sources == 1 && Number);
+}
+
+void OffsetChecker::checkInstruction(const MCInst &Inst, const Transfer &Kind, SMLoc Place) {
+  if (Kind.TargetOperand >= 0) {
+    const MCOperand &Target = Inst.getOperand(Kind.TargetOperand);
+    if (!Target.isExpr() || labelOf(*Target.getExpr()) == nullptr)
+      refuseStatement(Context, Place, "a branch that counts bytes" + WayOut);
+  } else if (Kind.RegisterOperand >= 0) {
+    if (Computed.contains(Inst.getOperand(Kind.RegisterOperand).getReg()) || any_of(Inst, isNonZeroNumber))
+      refuseStatement(Context, Place, "a jump to a computed address" + WayOut);
+  }
+  if (Names.describe(Inst).getNumDefs() == 0 || Inst.getNumOperands() == 0 || !Inst.getOperand(0).isReg())
+    return;
+  const MCRegister Result = Inst.getOperand(0).getReg();
+  if (Result != Zero && computes(Inst))
+    Computed.insert(Result);
+  else
+    Computed.erase(Result);
+}
+
+void OffsetChecker::noteValue(const MCExpr &Value, SMLoc Place) {
+  const auto *Sum = dyn_cast<MCBinaryExpr>(&Value);
+  if (Sum == nullptr || labelOf(Value) != nullptr || !isa<MCConstantExpr>(Sum->getRHS()))
+    return;
+  if (const MCSymbol *Label = labelOf(*Sum->getLHS()))
+    LabelsWithOffset.emplace_back(Label, Place);
+}
+
+void OffsetChecker::checkValues(const DenseSet<const MCSymbol *> &CodeLabels) {
+  for (const auto &[Label, Place] : LabelsWithOffset)
+    if (CodeLabels.contains(Label))
+      Context.reportError(Place, "-fseal=stream cannot seal an address that counts bytes from '" + Label->getName() + "'" + WayOut + ", or use -fseal=line");
+}
+
+} // namespace seal

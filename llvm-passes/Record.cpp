@@ -1,0 +1,29 @@
+#include "Record.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/MC/MCContext.h"
+
+using namespace llvm;
+
+namespace seal {
+
+void Record::emit(MCStreamer &Out) const {
+  MCContext &Context = Out.getContext();
+  Out.switchSection(Context.getELFSection(FlagSection, ELF::SHT_PROGBITS, 0));
+  Out.emitInt8(0);
+
+  for (const auto &[Section, OfSection] : Entries) {
+    const auto &Text = static_cast<const MCSectionELF &>(*Section);
+    const unsigned Flags = ELF::SHF_LINK_ORDER | (Text.getFlags() & ELF::SHF_GROUP);
+    Out.switchSection(Context.getELFSection(".seal.record", ELF::SHT_PROGBITS, Flags, 0, Text.getGroup(),
+                                            Text.isComdat(), Text.getUniqueID(),
+                                            static_cast<const MCSymbolELF *>(Text.getBeginSymbol())));
+    for (const Entry &Each : OfSection) {
+      Out.emitInt32(Each.What);
+      Out.emitSymbolValue(Each.Begin, 4);
+      Out.emitSymbolValue(Each.End, 4);
+    }
+  }
+}
+
+} // namespace seal

@@ -1,0 +1,31 @@
+// The record that the signer reads: where code is, and where it is entered. Each section of code
+// has its own part, which follows it through the link. docs/image-format.md gives the layout.
+#pragma once
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/MC/MCSectionELF.h"
+#include "llvm/MC/MCStreamer.h"
+
+namespace seal {
+
+/// An object with this section was built with -fseal.
+inline constexpr llvm::StringLiteral FlagSection = ".seal.flag";
+
+class Record {
+public:
+  enum Kind : uint8_t { Code = 1, CodeWithSlots, Start, Data };
+
+  void add(Kind What, const llvm::MCSymbol &Begin, const llvm::MCSymbol &End) {
+    Entries[&Begin.getSection()].push_back({What, &Begin, &End});
+  }
+  void emit(llvm::MCStreamer &Out) const;
+
+private:
+  struct Entry {
+    Kind What;
+    const llvm::MCSymbol *Begin, *End;
+  };
+  llvm::MapVector<llvm::MCSection *, std::vector<Entry>> Entries;
+};
+
+} // namespace seal

@@ -1,0 +1,336 @@
+#include "Streamer.h"
+
+#include "Marks.h"
+#include "Options.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAssembler.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCSymbolELF.h"
+#include "llvm/Support/Casting.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace seal {
+namespace {
+
+// A smaller alignment may be the stride of a table, which an IV slot would overrun.
+constexpr uint64_t SmallestFixingAlignment = 32;
+
+bool isFunction(const MCSymbol &Symbol) { return static_cast<const MCSymbolELF &>(Symbol).getType() == ELF::STT_FUNC; }
+
+unsigned sectionFlags(const MCSection *Section) {
+  return Section != nullptr ? static_cast<const MCSectionELF *>(Section)->getFlags() : 0;
+}
+
+} // namespace
+
+Streamer::Streamer(const Isa &Target, std::unique_ptr<MCInstrInfo> Instructions, MCContext &Context,
+                   std::unique_ptr<MCAsmBackend> Backend, std::unique_ptr<MCObjectWriter> Writer,
+                   std::unique_ptr<MCCodeEmitter> Emitter)
+    : MCELFStreamer(Context, std::move(Backend), std::move(Writer), std::move(Emitter)), Target(Target),
+      Instructions(std::move(Instructions)), Names{*this->Instructions, *Context.getRegisterInfo()},
+      Offsets(Context, Target, Names), Subtarget(Context.getSubtargetInfo()) {}
+
+// Null wherever there is nothing to follow.
+Streamer::Flow *Streamer::flow() {
+  const MCSectionSubPair Section = getCurrentSection();
+  if (Nested || SchemeOption != Scheme::Stream || (sectionFlags(Section.first) & ELF::SHF_EXECINSTR) == 0)
+    return nullptr;
+  std::unique_ptr<Flow> &State = Flows[Section];
+  if (!State)
+    State = std::make_unique<Flow>();
+  return State.get();
+}
+
+void Streamer::refuse(const Twine &What) {
+  refuseStatement(getContext(), getStartTokLoc(), What);
+}
+
+void Streamer::refuseIfShifted(const Flow &State) {
+  if (State.Shifted)
+    refuse("code that is found by its offset, because a jump or IV slot was added before it; give it "
+           "a label, or place it with .org");
+}
+
+MCSymbol *Streamer::placeLabel() {
+  MCSymbol *Label = getContext().createTempSymbol();
+  MCELFStreamer::emitLabel(Label);
+  return Label;
+}
+
+void Streamer::map(Flow &State, bool AsCode) {
+  if (!Target.CodeMappingSymbol.empty() && std::exchange(State.MappedAsCode, AsCode) != AsCode)
+    MCELFStreamer::emitLabel(getContext().createLocalSymbol(AsCode ? Target.CodeMappingSymbol : Target.DataMappingSymbol));
+}
+
+void Streamer::closeCode(Flow &State) {
+  if (const MCSymbol *Begin = std::exchange(State.CodeBegin, nullptr))
+    Entries.add(slotBytes() != 0 ? Record::CodeWithSlots : Record::Code, *Begin, *placeLabel());
+}
+
+void Streamer::beginInstruction(Flow &State) {
+  map(State, true);
+  if (State.CodeBegin == nullptr)
+    State.CodeBegin = placeLabel();
+  for (const MCSymbol *Label : State.Labels) {
+    Entries.add(Record::Start, *Label, *Label);
+    CodeLabels.insert(Label);
+  }
+  if (State.By != Reach::Falling && !State.HasSlot && slotBytes() != 0) {
+    for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Target.Nop.size())
+      appendContents({Target.Nop.data(), Target.Nop.size()});
+    State.Shifted = true;
+  }
+  State.Labels.clear();
+  State.Here = nullptr;
+  State.LabelsBeforePadding = State.AtFunction = State.HasSlot = false;
+  State.DeadBytes = 0;
+}
+
+void Streamer::endInstruction(Flow &State, const Transfer &Kind) {
+  Reach Next = Reach::Falling;
+  if (Kind.Effect == Transfer::Jump || Kind.Effect == Transfer::Call)
+    Next = Kind.Effect == Transfer::Call ? Reach::Return : Reach::Never;
+  if (Kind.DelaySlot) {
+    State.By = Reach::Falling;
+    State.AfterDelaySlot = Next;
+  } else {
+    State.By = std::exchange(State.AfterDelaySlot, std::nullopt).value_or(Next);
+  }
+}
+
+// Leaves it to the caller to place the label.
+void Streamer::jumpTo(Flow &State, MCSymbol &Label) {
+  const SaveAndRestore Guard(Nested, true);
+  beginInstruction(State);
+  for (const MCInst &Inst : Target.makeJump(Names, *Subtarget, MCSymbolRefExpr::create(&Label, getContext())))
+    MCELFStreamer::emitInstruction(Inst, *Subtarget);
+  State.By = Reach::Jump;
+  State.Shifted = true;
+}
+
+// `j .` and `name = .` refer to a label that the assembler placed without telling whether it is
+// a target. They get a new one, after a jump.
+const MCExpr *Streamer::restartAtDot(Flow &State, const MCExpr *Value) {
+  if (State.Here == nullptr || OffsetChecker::labelOf(*Value) != State.Here)
+    return Value;
+  MCSymbol *Label = getContext().createTempSymbol();
+  BranchTargets.insert(Label);
+  emitLabel(Label, SMLoc());
+  return MCSymbolRefExpr::create(Label, getContext());
+}
+
+void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &STI) {
+  Flow *State = flow();
+  if (State == nullptr)
+    return MCELFStreamer::emitInstruction(Original, STI);
+  Subtarget = &STI;
+  MCInst Inst = Original;
+  const Transfer Kind = Target.classify(Names, Inst);
+
+  if (isWritten()) {
+    if (State->By == Reach::Never || State->By == Reach::Return || State->By == Reach::Label)
+      Offsets.forgetRegisters();
+    Offsets.checkInstruction(Inst, Kind, getStartTokLoc());
+    if (Kind.Effect == Transfer::ConditionalCall)
+      refuse("a conditional call, whose return point is also fallen into; branch around a plain call");
+    if (Kind.TargetOperand >= 0 && Inst.getOperand(Kind.TargetOperand).isExpr()) {
+      MCOperand &Operand = Inst.getOperand(Kind.TargetOperand);
+      Operand.setExpr(restartAtDot(*State, Operand.getExpr()));
+      BranchTargets.insert(OffsetChecker::labelOf(*Operand.getExpr()));
+    }
+    if (State->By == Reach::InData)
+      refuse("data that runs into an instruction; move it to .rodata, or, if it encodes instructions, "
+             "declare the label before it a function with .type");
+    if (State->By == Reach::Never && isNop(Inst, STI))
+      return emitDeadBytes(Target.Nop.size(), [&] { MCELFStreamer::emitInstruction(Inst, STI); });
+    if (State->By == Reach::Never)
+      refuseIfShifted(*State);
+  } else {
+    Offsets.forgetRegisters();
+  }
+
+  beginInstruction(*State);
+  {
+    const SaveAndRestore Guard(Nested, true);
+    MCELFStreamer::emitInstruction(Inst, STI);
+  }
+  endInstruction(*State, Kind);
+}
+
+bool Streamer::isNop(const MCInst &Inst, const MCSubtargetInfo &STI) {
+  SmallString<8> Bytes;
+  SmallVector<MCFixup, 1> Fixups;
+  getAssembler().getEmitter().encodeInstruction(Inst, Bytes, Fixups, STI);
+  return Bytes == Target.Nop || Bytes == Target.ShortNop;
+}
+
+// Whether the label may be a target that the passes have not dealt with.
+bool Streamer::isEntry(const MCSymbol &Symbol, SMLoc Loc) {
+  if (isFunction(Symbol) || BranchTargets.contains(&Symbol))
+    return true;
+  if (!Loc.isValid())
+    return false;
+  CompilerWrote |= isMark(Symbol, StartMark);
+  const auto Marks = {"tmp", "func_begin", "func_end", "pcrel_hi", "exception", SlotEndMark.data()};
+  return !CompilerWrote || none_of(Marks, [&](StringRef Mark) { return isMark(Symbol, Mark); });
+}
+
+void Streamer::emitLabel(MCSymbol *Symbol, SMLoc Loc) {
+  Flow *State = flow();
+  if (State == nullptr || State->AfterDelaySlot)
+    return MCELFStreamer::emitLabel(Symbol, Loc);
+
+  const bool Entry = isEntry(*Symbol, Loc);
+  if (Entry && State->By == Reach::Falling) {
+    // The jump names a label of its own, since this one may be weak.
+    MCSymbol *Own = getContext().createTempSymbol();
+    jumpTo(*State, *Own);
+    MCELFStreamer::emitLabel(Own);
+  }
+  MCELFStreamer::emitLabel(Symbol, Loc);
+  State->HasSlot |= isMark(*Symbol, SlotMark);
+  if (!Entry && !isMark(*Symbol, StartMark)) {
+    State->Here = Symbol;
+    return;
+  }
+
+  if (State->By == Reach::Never || State->By == Reach::InData) {
+    // One dead nop is what `j x; nop` leaves when the assembler fills the delay slot itself.
+    if (isWritten() && State->DeadBytes > Target.Nop.size())
+      refuseIfShifted(*State);
+    State->Shifted &= State->DeadBytes > Target.Nop.size();
+    State->By = Reach::Label;
+  }
+  if (std::exchange(State->LabelsBeforePadding, false))
+    State->Labels.clear(); // they ended what came before
+  State->Labels.push_back(Symbol);
+  State->AtFunction |= isFunction(*Symbol);
+}
+
+void Streamer::emitAssignment(MCSymbol *Symbol, const MCExpr *Value) {
+  Flow *State = isWritten() && !CompilerWrote ? flow() : nullptr;
+  MCELFStreamer::emitAssignment(Symbol, State != nullptr ? restartAtDot(*State, Value) : Value);
+}
+
+// Bytes that execution runs into, or that open a function, encode instructions. Others are data.
+void Streamer::emitData(function_ref<void()> Emit) {
+  Flow *State = flow();
+  const SaveAndRestore Guard(Nested, true);
+  if (State == nullptr)
+    return Emit();
+  if (State->By == Reach::Falling || State->AtFunction || (!State->Labels.empty() && isMark(*State->Labels.back(), StartMark))) {
+    beginInstruction(*State);
+    Emit();
+    return endInstruction(*State, {});
+  }
+  if (State->By == Reach::Jump || (State->By == Reach::Return && State->Labels.empty()))
+    refuse("bytes that may be either data or instructions; move data to .rodata, and write "
+           "instructions by name");
+  closeCode(*State);
+  map(*State, false);
+  if (State->By != Reach::InData) {
+    const MCSymbol *Begin = placeLabel();
+    Entries.add(Record::Data, *Begin, *Begin);
+  }
+  State->Labels.clear();
+  State->By = Reach::InData;
+  Emit();
+}
+
+void Streamer::emitBytes(StringRef Data) {
+  emitData([&] { MCELFStreamer::emitBytes(Data); });
+}
+
+void Streamer::emitValueImpl(const MCExpr *Value, unsigned Size, SMLoc Loc) {
+  if (isWritten() && (sectionFlags(getCurrentSectionOnly()) & ELF::SHF_ALLOC) != 0)
+    Offsets.noteValue(*Value, getStartTokLoc());
+  emitData([&] { MCELFStreamer::emitValueImpl(Value, Size, Loc); });
+}
+
+void Streamer::emitDeadBytes(uint64_t Bytes, function_ref<void()> Emit) {
+  flow()->DeadBytes += Bytes;
+  emitPadding(false, Emit);
+}
+
+void Streamer::emitFill(const MCExpr &NumBytes, uint64_t FillValue, SMLoc Loc) {
+  const auto Emit = [&] { MCELFStreamer::emitFill(NumBytes, FillValue, Loc); };
+  const Flow *State = flow();
+  const auto *Constant = dyn_cast<MCConstantExpr>(&NumBytes);
+  if (Constant == nullptr) // as in `.space 0x180 - (. - base)`
+    emitPadding(true, Emit);
+  else if (State != nullptr && State->By == Reach::Never)
+    emitDeadBytes(Constant->getValue(), Emit);
+  else
+    emitData(Emit);
+}
+
+// Padding is no part of any superblock: whatever would run into it jumps over it.
+void Streamer::emitPadding(bool FixesPosition, function_ref<void()> Emit) {
+  Flow *State = flow();
+  if (State == nullptr || State->AfterDelaySlot)
+    return Emit();
+  MCSymbol *After = nullptr;
+  if (State->By == Reach::Falling || State->By == Reach::Return || State->By == Reach::Jump) {
+    After = getContext().createTempSymbol();
+    jumpTo(*State, *After);
+  }
+  closeCode(*State);
+  {
+    const SaveAndRestore Guard(Nested, true);
+    Emit();
+  }
+  if (After != nullptr)
+    MCELFStreamer::emitLabel(After);
+  // A label right after the padding may well name data, so the jump does not count.
+  State->By = State->Labels.empty() && After == nullptr ? Reach::Never : Reach::Label;
+  State->LabelsBeforePadding = true;
+  if (FixesPosition) {
+    State->Shifted = false;
+    State->DeadBytes = 0;
+  }
+}
+
+void Streamer::emitAlignment(Align Alignment, function_ref<void()> Emit) {
+  const Flow *State = flow();
+  if (State != nullptr && State->By != Reach::InData && Alignment.value() <= Target.alignment(*Subtarget)) {
+    const SaveAndRestore Guard(Nested, true);
+    return Emit(); // which adds nothing
+  }
+  emitPadding(Alignment.value() >= SmallestFixingAlignment, Emit);
+}
+
+void Streamer::emitValueToAlignment(Align Alignment, int64_t Fill, uint8_t FillLen, unsigned MaxBytes) {
+  emitAlignment(Alignment, [&] { MCELFStreamer::emitValueToAlignment(Alignment, Fill, FillLen, MaxBytes); });
+}
+
+void Streamer::emitCodeAlignment(Align Alignment, const MCSubtargetInfo *STI, unsigned MaxBytes) {
+  Subtarget = STI;
+  emitAlignment(Alignment, [&] { MCELFStreamer::emitCodeAlignment(Alignment, STI, MaxBytes); });
+}
+
+void Streamer::emitValueToOffset(const MCExpr *Offset, unsigned char Value, SMLoc Loc) {
+  emitPadding(true, [&] { MCELFStreamer::emitValueToOffset(Offset, Value, Loc); });
+}
+
+// A section that runs off its end goes on, as before, in whatever the linker puts next.
+void Streamer::finishImpl() {
+  for (auto &[Section, State] : Flows) {
+    switchSection(Section.first, Section.second);
+    if (State->By == Reach::Falling) {
+      MCSymbol *End = getContext().createTempSymbol();
+      jumpTo(*State, *End);
+      MCELFStreamer::emitLabel(End);
+    }
+    closeCode(*State);
+  }
+  Offsets.checkValues(CodeLabels);
+  Entries.emit(*this);
+  MCELFStreamer::finishImpl();
+}
+
+} // namespace seal

@@ -1,0 +1,59 @@
+// MIPS32 release 2.
+#include "Isa.h"
+
+#include "llvm/MC/MCInstBuilder.h"
+
+using namespace llvm;
+
+namespace seal {
+namespace {
+
+Transfer classify(const InstructionNames &Names, const MCInst &Inst) {
+  const MCInstrDesc &Description = Names.describe(Inst);
+  if (!Description.hasDelaySlot())
+    return {Inst.getNumOperands() == 0 && Names.of(Inst) == "ERET" ? Transfer::Jump : Transfer::None};
+
+  const StringRef Name = Names.of(Inst);
+  const int Last = static_cast<int>(Inst.getNumOperands()) - 1;
+  if (Name == "NAL") // QEMU takes it, to its own return point
+    return {Transfer::Call, true};
+  if (Name.starts_with("JR"))
+    return {Transfer::Jump, true, -1, Last};
+  if (Name.starts_with("JALR"))
+    return {Names.is(Inst.getOperand(0), "ZERO") ? Transfer::Jump : Transfer::Call, true, -1, Last};
+  if (Name == "J" || Name == "JAL")
+    return {Name == "J" ? Transfer::Jump : Transfer::Call, true, Last};
+
+  const bool OnZero = Last > 0 && Names.is(Inst.getOperand(0), "ZERO");
+  if (Name.contains("ZAL"))
+    return {OnZero && !Name.ends_with("LL") ? Transfer::Call : Transfer::ConditionalCall, true, Last};
+  const bool Always =
+      Name == "BEQ" ? Inst.getOperand(0).getReg() == Inst.getOperand(1).getReg() : Name == "BGEZ" && OnZero;
+  return {Always ? Transfer::Jump : Transfer::Conditional, true, Last};
+}
+
+SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtargetInfo &, const MCExpr *Target) {
+  const MCRegister Zero = Names.reg("ZERO");
+  return {MCInstBuilder(Names.opcode("BEQ")).addReg(Zero).addReg(Zero).addExpr(Target),
+          MCInstBuilder(Names.opcode("SLL")).addReg(Zero).addReg(Zero).addImm(0)};
+}
+
+} // namespace
+
+// Atomics have become loops by micromips-reduce-size. Delay slots are filled, and branches
+// lengthened, after it.
+const Isa Mips{Triple::mipsel,
+               "mipsel",
+               "micromips-reduce-size",
+               1U << 17,
+               "ZERO",
+               StringRef("\0\0\0\0", 4),
+               "",
+               "",
+               "",
+               [](const MCSubtargetInfo &) { return 4U; },
+               classify,
+               makeJump,
+               [](const InstructionNames &, const MCInst &) { return false; }};
+
+} // namespace seal

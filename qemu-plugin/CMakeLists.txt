@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle>=3.8 hogweed)
+
+file(GLOB parts CONFIGURE_DEPENDS model/*.cpp model/engines/*.cpp model/isa/*.cpp)
+list(FILTER parts EXCLUDE REGEX "/api.cpp$")
+add_library(model OBJECT ${parts})
+set_target_properties(model PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION ON)
+target_compile_features(model PUBLIC cxx_std_20)
+target_include_directories(model PUBLIC model model/include ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(model PUBLIC PkgConfig::NETTLE)
+
+add_library(sealmodel SHARED model/api.cpp)
+set_target_properties(sealmodel PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+target_link_libraries(sealmodel PRIVATE model)

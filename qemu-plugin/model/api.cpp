@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The C interface, and the model's end of the conversation with `seal run`.
+#include "chip.h"
+#include "loader.h"
+
+#include <fstream>
+#include <sstream>
+#include <unistd.h>
+
+namespace seal {
+namespace {
+
+// Descriptors that `seal run` leaves open.
+enum : uint8_t { kRequestFile = 3, kProgramFile, kReportFile, kLifeline };
+
+Chip *chip;
+
+std::string read_and_close(int file) {
+  std::ostringstream contents;
+  contents << std::ifstream("/dev/fd/" + std::to_string(file), std::ios::binary).rdbuf();
+  close(file);
+  return std::move(contents).str();
+}
+
+CurveKey key_from(const Settings &settings, const std::string &name) {
+  CurveKey key;
+  for (size_t i = 0; i < key.size(); ++i)
+    key[i] = std::stoul(settings.text(name).substr(2 * i, 2), nullptr, 16);
+  return key;
+}
+
+Program load_program(const Settings &settings, const Isa &isa) {
+  const std::string file = read_and_close(kProgramFile);
+  const ConstBytes bytes(reinterpret_cast<const uint8_t *>(file.data()), file.size());
+  if (settings.flag("unprotected"))
+    return load_plain(bytes, isa.elf_machine);
+  return load_sealed(bytes, {key_from(settings, "device_key"), key_from(settings, "vendor_key")}, isa.elf_machine);
+}
+
+void report_loading(const Program &program, Report &report) {
+  uint64_t data_bytes = 0;
+  for (const Segment &segment : program.segments)
+    data_bytes += segment.bytes.size();
+  report.count("load.data_bytes", data_bytes);
+  report.count("load.code_blocks", program.code ? program.code->blocks.size() : 0);
+}
+
+[[noreturn]] void finish(const Stop &stop) {
+  Report report;
+  report.count("status", stop.status);
+  report.add("outcome", stop.outcome);
+  std::string message = stop.message;
+  if (chip != nullptr) {
+    chip->core.halt(stop.outcome == "exit");
+    chip->core.report(report);
+    chip->memory.report(report);
+    report_loading(chip->program, report);
+    if (stop.address) {
+      report.count("fault.address", *stop.address);
+      report.count("fault.pc", chip->core.pc());
+      report.count("fault.cycle", chip->clock.now);
+      message += " (pc " + hex(chip->core.pc()) + ", cycle " + std::to_string(chip->clock.now) + ")";
+    }
+  }
+  report.add("message", message);
+  const bool reported = write(kReportFile, report.encoded().data(), report.encoded().size()) > 0;
+  _exit(reported ? 0 : 1);
+}
+
+template <class Call> auto guarded(Call call) {
+  try {
+    return call();
+  } catch (const Stop &stop) {
+    finish(stop);
+  } catch (const std::bad_alloc &) {
+    finish(Stop::cannot_start("the host is out of memory"));
+  }
+}
+
+const SealBoard *start(std::string_view isa_name) {
+  const Isa &isa = **std::ranges::find(kIsas, isa_name, &Isa::name);
+  Settings settings(read_and_close(kRequestFile));
+  Program program = load_program(settings, isa);
+  chip = new Chip(std::move(settings), isa, std::move(program), kLifeline);
+
+  static std::vector<SealRegion> regions;
+  for (const Region &region : chip->memory.regions()) {
+    const bool device = region.kind == RegionKind::Device;
+    regions.push_back({region.address, region.size, device ? nullptr : chip->memory.view(region.address, 0).data()});
+  }
+  static const SealBoard board{.entry = chip->program.entry,
+                               .modelled = chip->settings.flag("modelled"),
+                               .regions = regions.data(),
+                               .region_count = regions.size(),
+                               .clock = &chip->clock.now,
+                               .data_hits = chip->memory.data_cache().hits(),
+                               .line_shift = static_cast<uint32_t>(std::countr_zero(chip->memory.line_bytes())),
+                               .hit_mask = chip->memory.data_cache().hit_mask()};
+  return &board;
+}
+
+} // namespace
+} // namespace seal
+
+using seal::chip;
+using seal::guarded;
+
+const SealBoard *seal_model_start(const char *isa) {
+  return guarded([&] { return seal::start(isa); });
+}
+
+SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, bool delay_slot) {
+  return guarded([&] { return chip->core.translate(pc, base, first, delay_slot); });
+}
+
+SealAction seal_model_enter(SealRun *run) {
+  return guarded([&] { return chip->core.enter(*run); });
+}
+
+SealAction seal_model_access(uint32_t address, uint32_t index) {
+  return guarded([&] { return chip->core.access(address, index); });
+}
+
+void seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector) {
+  guarded([&] { chip->core.trap(kind, pc, base, vector); });
+}
+
+uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base) { return chip->core.resume_base(pc, saved_base); }
+
+uint32_t seal_model_device_read(uint32_t address) { return chip->host.read(address); }
+
+void seal_model_device_write(uint32_t address, uint32_t value) {
+  guarded([&] { chip->host.write(address, value); });
+}
+
+uint64_t seal_model_instructions() { return chip->core.counts().instructions; }
+
+void seal_model_set_alarm(uint64_t cycle) { chip->core.set_alarm(cycle); }
+
+void seal_model_idle() {
+  guarded([] { chip->core.idle(); });
+}

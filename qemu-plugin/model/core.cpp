@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "core.h"
+
+namespace seal {
+namespace {
+
+Cycle divide_up(uint64_t dividend, uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
+
+} // namespace
+
+Core::Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory, Clock &clock,
+           Events &events)
+    : clock_(clock), memory_(memory), events_(events), fetcher_(isa, program, memory), predictor_(settings, isa),
+      translator_(settings, isa, fetcher_, memory, predictor_),
+      load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
+      mispredict_cycles_(settings.number("core.mispredict_cycles", 0, 1000)),
+      trap_cycles_(settings.number("core.trap_cycles", 1, 1000)),
+      cipher_bits_per_cycle_(settings.number("cipher.bits_per_cycle", 32, Trivium::kWarmUpRounds)),
+      restart_cycles_(fetcher_.streaming() ? divide_up(Trivium::kWarmUpRounds, cipher_bits_per_cycle_) : 0),
+      pc_(program.entry) {}
+
+SealAction Core::attend(Run &run) {
+  pc_ = run.pc;
+  if (replay_ != Replay::No) {
+    if (run.fault != nullptr)
+      throw Stop::bad_address(run.fault, run.pc);
+    replayed_ = current_ = &run;
+    replayed_access_done_ = std::exchange(replay_, Replay::No) == Replay::Accessed;
+    return SEAL_CONTINUE; // the deadline stays at 0, so the next entry comes here too
+  }
+  replayed_ = nullptr;
+  const SealAction action = events_.fire(clock_.now);
+  deadline_ = events_.next();
+  if (action == SEAL_CONTINUE)
+    return issue(run);
+  nothing_.last_loads = pending_loads_; // the entry will be made again
+  if (action == SEAL_RETRANSLATE)
+    fetcher_.forget();
+  return action;
+}
+
+bool Core::fetch(const Run &run) {
+  pc_ = run.pc;
+  if (run.fault != nullptr)
+    throw Stop::bad_address(run.fault, run.pc);
+  const Address mask = -memory_.line_bytes();
+  const bool changed = memory_.fetch(run.pc & mask);
+  return run.hit_line == kNoLine ? memory_.fetch((run.end - 1) & mask) || changed : changed;
+}
+
+SealAction Core::replay(Replay done, bool retranslate) {
+  replay_ = done;
+  deadline_ = 0;
+  if (!retranslate)
+    return SEAL_STEP;
+  fetcher_.forget();
+  return SEAL_RETRANSLATE;
+}
+
+// Charges the steps before this one, and its wait for them.
+void Core::abandon_at(uint32_t index) {
+  const Run &run = *std::exchange(current_, &nothing_);
+  const Step &step = run.steps[index];
+  tally(run, index, 1, clock_.counts);
+  clock_.counts[Stall::LoadUse] += step.interlock;
+  clock_.now += step.issue - step.fetch_wait;
+}
+
+SealAction Core::access(Address address, uint32_t index) {
+  const Run &run = *current_;
+  const Step &step = run.steps[index];
+  const bool alone = &run == replayed_;
+  if (alone && replayed_access_done_)
+    return SEAL_CONTINUE;
+  // QEMU would restart a device access in mid-block by itself, and the device needs the time.
+  if (!alone && memory_.is_device(address)) [[unlikely]] {
+    abandon_at(index);
+    return replay(Replay::Fetched, false);
+  }
+  index_ = index;
+  pc_ = step.pc;
+  memory_.access(address, step.access_size, step.store, step.issue);
+  if (index + 1 < run.steps.size() && event_within(run)) [[unlikely]] {
+    abandon_at(index);
+    return replay(Replay::Accessed, false);
+  }
+  return SEAL_CONTINUE;
+}
+
+void Core::trap(SealTrapKind kind, Address pc, Address base, Address vector) {
+  const auto step = std::ranges::find(current_->steps, pc, &Step::pc);
+  if (kind != SEAL_TRAP_INTERRUPT && step != current_->steps.end())
+    abandon_at(step - current_->steps.begin());
+  else
+    retire(pc, base, pc == base);
+  pc_ = pc;
+  if (!memory_.executable(vector, 1)) {
+    if (kind == SEAL_TRAP_ADDRESS)
+      throw Stop::bad_address("misaligned or faulting access by the instruction", pc);
+    throw Stop::illegal(kind == SEAL_TRAP_ILLEGAL     ? "illegal instruction"
+                        : kind == SEAL_TRAP_REQUESTED ? "trap without a handler"
+                                                      : "interrupt without a handler",
+                        pc);
+  }
+  ++traps_;
+  clock_.stall(Stall::Trap, trap_cycles_);
+  nothing_.last_loads = 0;
+  cipher_owed_ = restart_cycles_;
+}
+
+// The cipher restarts from the saved base, and runs on to the PC.
+void Core::return_from_trap(Address pc, Address base) {
+  clock_.stall(Stall::Trap, trap_cycles_);
+  cipher_owed_ = restart_cycles_;
+  if (!fetcher_.streaming() || fetcher_.fault(pc, base, 1) != nullptr)
+    return;
+  const Address iv_behind = std::min(pc - base, fetcher_.slot_bytes());
+  for (Address offset = 0; offset < iv_behind; offset += 4) {
+    memory_.fetch((base + offset) & -memory_.line_bytes());
+    clock_.stall(Stall::IvSlot, 1);
+  }
+  cipher_owed_ += divide_up(uint64_t{pc - base - iv_behind} * 8, cipher_bits_per_cycle_);
+}
+
+void Core::set_alarm(Cycle cycle) {
+  events_.set_alarm(cycle);
+  deadline_ = std::min(deadline_, cycle);
+}
+
+void Core::idle() {
+  const Cycle done = clock_.now + current_->cycles;
+  clock_.stall(Stall::Idle, std::max(events_.wake_up(), done) - done);
+}
+
+void Core::halt(bool completes) {
+  if (current_ == &nothing_)
+    return;
+  if (completes)
+    complete();
+  else
+    abandon_at(current_->steps.size() == 1 ? 0 : index_);
+}
+
+Counts Core::counts() const {
+  Counts counts = clock_.counts;
+  for (const Run &run : translator_.runs())
+    tally(run, run.steps.size(), run.executions, counts);
+  return counts;
+}
+
+void Core::report(Report &report) const {
+  const Counts counts = this->counts();
+  report.count("instructions", counts.instructions);
+  report.count("cycles", clock_.now);
+  report.count("taken_branches", taken_branches_);
+  report.count("mispredictions", mispredictions_);
+  report.count("traps", traps_);
+  report.count("data_accesses", counts.data_accesses);
+  for (size_t cause = 0; cause < kStallNames.size(); ++cause)
+    report.count("stalls." + std::string(kStallNames[cause]), counts.stalls[cause]);
+}
+
+} // namespace seal

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Everything between the core and its memories: TLBs, caches, the bus and the engines.
+//
+// The emulator's RAM is the core's view. A line's bytes there count only while it is cached: a
+// fill overwrites them with what the engine makes of external memory. Memory that the core reaches
+// without a cache is *direct*, and has no second copy. Caches write back and allocate on a write.
+#pragma once
+
+#include "cache.h"
+#include "clock.h"
+#include "engine.h"
+#include "tlb.h"
+
+namespace seal {
+
+class Memory {
+public:
+  Memory(const Settings &settings, const Program &program, Clock &clock);
+
+  // The slow paths. `ahead` is how far the instruction is past the clock.
+  // A fetch returns whether the line differs from what was translated.
+  bool fetch(Address line);
+  void access(Address address, uint32_t size, bool store, Cycle ahead);
+  bool fetch_hits(Address line) { return instruction_.cache.hit(line, clock_.now); }
+
+  // For host calls, which go through the data cache like any other access.
+  void read(Address address, Bytes bytes);
+  void write(Address address, ConstBytes bytes);
+  bool accessible(Address address, uint64_t size, bool store) const;
+
+  bool executable(Address address, uint32_t size) const;
+  bool is_device(Address address) const;
+  Cycle fetch_wait(Address address) const;
+  // Where external memory keeps an address. Throws if it does not.
+  Footprint footprint(Address address);
+
+  Bytes view(Address address, size_t size) const { return view_.at(*regions_.find(address), address, size); }
+  const Regions &regions() const { return regions_; }
+  uint32_t line_bytes() const { return line_bytes_; }
+  Cache &data_cache() { return data_.cache; }
+  void report(Report &report) const;
+
+private:
+  struct Side {
+    Cache cache;
+    Tlb tlb;
+    Stall tlb_stall, memory_stall;
+  };
+
+  bool direct(const Region &region) const { return !cached_ || !region.external(); }
+  bool overlaps_code(Address address, uint64_t size) const {
+    return code_ != nullptr && !code_->overlapping(address, size).empty();
+  }
+  const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
+  Engine &code_engine() const { return code_engine_ ? *code_engine_ : *data_engine_; }
+
+  void translate(Side &side, Address line);
+  void fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes, Cycle ahead);
+  void access_line(Address address, uint32_t size, bool store, Cycle ahead);
+  void fill_data(const Region &region, Address line, Cycle ahead);
+  void write_back(Address line, Cycle now);
+  void copy_code(Address line, ConstBytes from, Bytes to) const;
+  template <class Visit> void each_host_line(Address address, size_t size, bool store, Visit visit);
+
+  // In boot.cpp.
+  void boot(const Settings &settings, const Program &program);
+  void check_placement(const Range &range, const char *what) const;
+  void place(Address address, ConstBytes bytes);
+  void place_code();
+
+  Clock &clock_;
+  const SealedCode *code_;
+  Regions regions_;
+  Store view_;
+  uint32_t line_bytes_;
+  Cycle tlb_cycles_;
+  Side instruction_, data_;
+  bool cached_;
+  Bus bus_;
+  AesUnit aes_;
+  std::unique_ptr<Engine> data_engine_;
+  std::unique_ptr<Engine> code_engine_; // null in a plain program, whose code is data
+  std::vector<uint8_t> line_buffer_;
+  uint64_t write_backs_ = 0;
+};
+
+} // namespace seal

@@ -1,0 +1,33 @@
+# crt0.o, libseal.a and libbuiltins.a for one variant. scripts/build-runtime runs this in a scratch
+# folder, and sets CC, AR, CFLAGS, ISA, BUILTINS (compiler-rt's sources) and OUT.
+
+here := $(dir $(lastword $(MAKEFILE_LIST)))
+vpath %.c $(here) $(here)isa/$(ISA)
+vpath %.S $(here)isa/$(ISA)
+
+# Left out: what needs an operating system, another ISA, or types that these targets lack.
+unwanted := apple_versioning atomic% clear_cache crtbegin crtend emutls enable_execute_stack eprintf \
+	gcc_personality_v0 os_version_check trampoline_setup
+builtins := $(basename $(notdir $(wildcard $(BUILTINS)/*.c)))
+builtins := $(filter-out $(unwanted),$(builtins))
+builtins := $(foreach name,$(builtins),$(if $(findstring bf,$(name))$(findstring xf,$(name))$(findstring xc3,$(name)),,$(name)))
+
+all: $(OUT)/crt0.o $(OUT)/libseal.a $(OUT)/libbuiltins.a
+
+$(OUT)/crt0.o: reset.o start.o
+	$(CC) $(CFLAGS) -r $^ -o $@
+
+$(OUT)/libseal.a: $(addsuffix .o,atomic cpu cycles files host_call process trap trap_entry)
+	$(AR) rcs $@ $^
+
+$(OUT)/libbuiltins.a: $(builtins:%=builtin-%.o)
+	$(AR) rcs $@ $^
+
+builtin-%.o: $(BUILTINS)/%.c
+	$(CC) $(CFLAGS) -ffreestanding -w -c $< -o $@
+
+%.o: %.c
+	$(CC) $(CFLAGS) -Wall -Wextra -Werror -c $< -o $@
+
+%.o: %.S
+	$(CC) $(CFLAGS) -c $< -o $@

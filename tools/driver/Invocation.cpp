@@ -1,0 +1,160 @@
+#include "Invocation.h"
+
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang::options;
+using namespace llvm;
+
+namespace seal {
+namespace {
+
+std::string oneOf(StringRef Argument, std::initializer_list<StringRef> Choices) {
+  const auto [Name, Value] = Argument.split('=');
+  if (!is_contained(Choices, Value))
+    fail(Argument + " is not an option; " + Name + "= takes " + join(Choices, ", "), WrongUsage);
+  return Value.str();
+}
+
+void readSealOption(StringRef Argument, SealOptions &Seal) {
+  const auto [Name, Value] = Argument.split('=');
+  if (Name == "-fseal")
+    Seal.Scheme = oneOf(Argument, {"stream", "line"});
+  else if (Name == "-fseal-iv")
+    Seal.Iv = oneOf(Argument, {"pc", "inline", "mixed"});
+  else if (Name == "-fseal-superblocks")
+    Seal.Superblocks = oneOf(Argument, {"none", "merge"});
+  else if (Name == "-fseal-keys" && !Value.empty())
+    Seal.Keys = Value;
+  else if (Name == "-fseal-plain" && !Value.empty())
+    Seal.PlainOutput = Value;
+  else if (Argument == "-fseal-defer")
+    Seal.Defer = true;
+  else
+    fail(Argument + " is not an option; there are -fseal=SCHEME, -fseal-keys=DIR, -fseal-plain=FILE, "
+                    "-fseal-defer, -fseal-iv=SCHEME and -fseal-superblocks=MODE",
+         WrongUsage);
+}
+
+const Target &findTarget(StringRef Triple) {
+  for (const Target *Candidate : Targets)
+    if (Triple.split('-').first == Candidate->Name)
+      return *Candidate;
+  fail("--target=" + Triple + " is not supported: use mipsel or riscv32", WrongUsage);
+}
+
+} // namespace
+
+Invocation::Invocation(int Count, char **Values) : IsCxx(sys::path::filename(Values[0]).ends_with("++")) {
+  SmallVector<const char *, 64> Words(Values + 1, Values + Count);
+  if (Error Problem = cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine).expandResponseFiles(Words))
+    fail(toString(std::move(Problem)));
+
+  SmallVector<const char *, 64> ForClang;
+  for (size_t Index = 0; Index < Words.size(); ++Index) {
+    const StringRef Word = Words[Index];
+    if (Word.starts_with("-fseal"))
+      readSealOption(Word, Seal);
+    else if (Word != "-Xseal")
+      ForClang.push_back(Words[Index]);
+    else if (++Index < Words.size())
+      Seal.ForSigner.emplace_back(Words[Index]);
+    else
+      fail("-Xseal needs an argument", WrongUsage);
+  }
+
+  unsigned MissingIndex = 0, MissingCount = 0;
+  Args = clang::getDriverOptTable().ParseArgs(ForClang, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+  if (MissingCount != 0)
+    fail(Twine(ForClang[MissingIndex]) + " needs an argument", WrongUsage);
+  TheTarget = &findTarget(Args.getLastArgValue(OPT_target, Mips.Name));
+
+  if (Args.hasArg(OPT_shared))
+    fail("-shared is not supported: a program is sealed whole, so build a static library");
+  if (sealed() && !Args.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true))
+    fail("-fno-integrated-as is not supported with -fseal, which works inside Clang's assembler");
+}
+
+bool Invocation::links() const {
+  const bool StopsEarly = Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__analyze,
+                                      OPT__precompile, OPT_emit_ast, OPT__version, OPT_help);
+  const bool OnlyHeaders = all_of(inputs(), [](StringRef Input) { return languageOf(Input).ends_with("-header"); });
+  const bool MakesHeader = Args.getLastArgValue(OPT_x).ends_with("-header");
+  return !StopsEarly && !MakesHeader && (!OnlyHeaders || Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker));
+}
+
+Arguments Invocation::inputs() const { return Args.getAllArgValues(OPT_INPUT); }
+
+Arguments Invocation::pluginOptions() const {
+  if (Seal.Scheme != "stream")
+    return sealed() ? Arguments{"-seal-scheme=line"} : Arguments{};
+  return {"-seal-scheme=stream", "-seal-iv=" + Seal.Iv, "-seal-superblocks=" + Seal.Superblocks};
+}
+
+std::string Invocation::runtime(StringRef Variant, StringRef Language) const {
+  const StringRef Arch = TheTarget->libraries(Args);
+  const std::string Folder = installed("lib/seal/runtime/" + Arch + "/" + Variant);
+  if (!sys::fs::exists(Folder + "/" + Language + ".stamp"))
+    Command{{installed("lib/seal/build-runtime"), Arch.str(), Variant.str(), Language.str()}}.run();
+  return Folder;
+}
+
+// `line` needs nothing of the code, and `inline` and `mixed` differ only in what the signer does.
+std::string Invocation::libraries(StringRef Language) const {
+  const char *ForStream = Seal.Iv == "pc" ? "stream" : "stream-slots";
+  return runtime(Seal.Scheme == "stream" ? ForStream : "plain", Language);
+}
+
+Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
+  TheTarget->libraries(Args);
+  Arguments Line{SEAL_LLVM_BIN "/clang"};
+  if (IsCxx)
+    Line.emplace_back("--driver-mode=g++");
+  Line.emplace_back("--start-no-unused-arguments");
+  Line += TheTarget->CompilerFlags;
+  // Clang keeps a frame pointer on bare metal, even when it optimises.
+  if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group); Level != nullptr && !Level->getOption().matches(OPT_O0))
+    Line.emplace_back("-fomit-frame-pointer");
+  for (const std::string &Option : pluginOptions())
+    Line += {"-mllvm", Option};
+  if (sealed())
+    Line.push_back("-fpass-plugin=" + installed("lib/seal/SealPasses.so"));
+  Line.emplace_back("--end-no-unused-arguments");
+  Line += FromUser;
+
+  // Build systems add -fPIC out of habit, and nothing here is ever relocated.
+  Line += {"--start-no-unused-arguments", "-fno-pic", "-nostdlibinc"};
+  if (!Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_INPUT)) {
+    if (NeedsCxx && !Args.hasArg(OPT_nostdincxx))
+      Line += {"-cxx-isystem", runtime("plain", "c++") + "/include/c++/v1"};
+    Line += {"-idirafter", runtime("plain", "c") + "/include"};
+  }
+  Line.emplace_back("--end-no-unused-arguments");
+  return {Line, sealed()};
+}
+
+StringRef languageOf(StringRef Path) {
+  return StringSwitch<StringRef>(sys::path::extension(Path))
+      .Case(".c", "c")
+      .Case(".i", "cpp-output")
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP", ".CC", ".CXX"}, "c++")
+      .Case(".ii", "c++-cpp-output")
+      .Cases({".s", ".asm"}, "assembler")
+      .Cases({".S", ".sx"}, "assembler-with-cpp")
+      .Cases({".ll", ".bc"}, "ir")
+      .Case(".h", "c-header")
+      .Cases({".hpp", ".hh", ".hxx"}, "c++-header")
+      .Default("");
+}
+
+void render(const opt::ArgList &Args, const opt::Arg &Argument, Arguments &Out) {
+  opt::ArgStringList Words;
+  (Argument.getAlias() != nullptr ? *Argument.getAlias() : Argument).render(Args, Words);
+  Out.insert(Out.end(), Words.begin(), Words.end());
+}
+
+} // namespace seal

@@ -1,0 +1,1 @@
+"""The signer, and the front end of the emulator."""

@@ -1,0 +1,123 @@
+"""Starts the patched QEMU, and holds the conversation with the model inside it.
+
+The model finds its request on descriptor 3 and the program on 4, and writes its report to 5. It
+ends the run, with a report, when the pipe on 6 closes: so no emulator outlives this process.
+Keys travel in the request, and never on a command line.
+"""
+
+import fcntl
+import os
+import select
+import signal
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seal.errors import SealError
+from seal.files import TOOLCHAIN
+from seal.machine import Machine, Value, region_names
+from seal.targets import Target
+
+NO_LIMIT = (1 << 64) - 1
+
+_FIRST_DESCRIPTOR = 3
+_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+_GRACE_SECONDS = 2
+
+Report = dict[str, Value]
+
+
+class Attack(NamedTuple):
+    kind: str
+    cycle: int
+    address: int
+    source: int
+
+
+class Request(NamedTuple):
+    target: Target
+    file: bytes
+    machine: Machine
+    arguments: Sequence[str]
+    keys: tuple[bytes, bytes] | None  # the device's private and the vendor's public key
+    attacks: Sequence[Attack] = ()
+    max_cycles: int = NO_LIMIT
+    one_instruction_per_block: bool = False
+    modelled: bool = True
+    qemu_arguments: Sequence[str] = ()
+
+
+def _encode(request: Request) -> bytes:
+    items: list[tuple[str, object]] = [
+        *request.machine.items(),
+        *(("region", name) for name in region_names(request.machine)),
+        *(("argument", argument) for argument in request.arguments),
+        *(("tamper", " ".join(map(str, attack))) for attack in request.attacks),
+        ("max_cycles", request.max_cycles),
+        ("unprotected", int(request.keys is None)),
+        ("modelled", int(request.modelled)),
+    ]
+    if request.keys:
+        items += [("device_key", request.keys[0].hex()), ("vendor_key", request.keys[1].hex())]
+    return b"".join(os.fsencode(f"{key}={value}\0") for key, value in items)
+
+
+def _decode(report: bytes) -> Report:
+    items = (item.partition("=") for item in report.decode(errors="replace").split("\0")[:-1])
+    return {key.removeprefix("count."): int(value) if key.startswith("count.") else value for key, _, value in items}
+
+
+def _in_memory(contents: bytes) -> int:
+    descriptor = os.memfd_create("seal")
+    with open(descriptor, "wb", closefd=False) as file:
+        file.write(contents)
+    return descriptor
+
+
+def _spawn(request: Request, descriptors: list[int]) -> int:
+    """Hands the descriptors over to the emulator, and closes them here."""
+    emulator = str(TOOLCHAIN / f"qemu-system-{request.target.name}")
+    accelerator = f"tcg,thread=single,tb-size=256,one-insn-per-tb={'on' if request.one_instruction_per_block else 'off'}"
+    command = [emulator, "-machine", "seal", "-accel", accelerator, "-nodefaults", "-no-user-config", "-display", "none"]
+    # Out of the way of the numbers that they are to get.
+    moved = [fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, _FIRST_DESCRIPTOR + len(descriptors)) for each in descriptors]
+    actions = [(os.POSIX_SPAWN_DUP2, each, number) for number, each in enumerate(moved, _FIRST_DESCRIPTOR)]
+    try:
+        return os.posix_spawn(
+            emulator, [*command, *request.qemu_arguments], os.environ, file_actions=actions, setsigmask=_STOP_SIGNALS
+        )
+    except OSError as error:
+        raise SealError(f"cannot start {emulator}: {error.strerror}") from error
+    finally:
+        for each in descriptors + moved:
+            os.close(each)
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
+def run(request: Request) -> Report:
+    """The program shares our standard streams."""
+    report_out, report_in = os.pipe()
+    lifeline_out, lifeline_in = os.pipe()
+    child = _spawn(request, [_in_memory(_encode(request)), _in_memory(request.file), report_in, lifeline_out])
+    handlers = {
+        number: signal.signal(number, _interrupt) for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN
+    }
+    report: Report = {}
+    with open(report_out, "rb") as reports, open(lifeline_in, "wb") as lifeline:
+        try:
+            select.select([reports], [], [])
+        except KeyboardInterrupt as interruption:
+            report = {"status": 128 + interruption.args[0], "outcome": "interrupted", "message": ""}
+            lifeline.close()
+            if not select.select([reports], [], [], _GRACE_SECONDS)[0]:  # stuck on a full pipe, say
+                os.kill(child, signal.SIGKILL)
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        report = _decode(reports.read()) | report
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if not report:
+        raise SealError(f"the emulator ended without a report (status {status})")
+    return report

@@ -1,0 +1,62 @@
+"""Reading inputs and writing outputs, so that a failure loses nothing."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from seal.errors import SealError
+
+MAX_INPUT_BYTES = 1 << 30
+# In a build tree and in a wheel alike, the package stands among the other parts of the toolchain.
+TOOLCHAIN = Path(__file__).parent.parent
+
+
+def read_input(path: Path, limit: int = MAX_INPUT_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            if status.st_size <= limit:
+                contents = file.read() if stat.S_ISREG(status.st_mode) else file.read(limit + 1)
+                if len(contents) <= limit:
+                    return contents
+    except OSError as error:
+        raise SealError(f"cannot read {path}: {error.strerror}") from error
+    raise SealError(f"{path} is larger than the limit of {limit} bytes")
+
+
+def check_output(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuses a path whose file must not be lost, or that cannot be written."""
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise SealError(f"cannot write {path}: {cause}")
+    if not path.is_file():
+        return
+    if any(os.path.exists(other) and path.samefile(other) for other in inputs):  # noqa: PTH110
+        raise SealError(f"{path} is an input, and will not be overwritten")
+    with path.open("rb") as file:
+        if b"-----BEGIN " in file.read(16):
+            raise SealError(f"{path} is a key, and will not be overwritten")
+
+
+def write_output(path: Path, contents: bytes, mode: int = 0o666) -> None:
+    """Replaces the file at once or not at all. Devices and pipes are written in place."""
+    try:
+        if path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
+            with path.open("ab") as file:
+                file.write(contents)
+            return
+        target = path.resolve()
+        partial = target.with_name(f".seal-{os.urandom(8).hex()}")
+        try:
+            write_new(partial, contents, mode)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise SealError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_new(path: Path, contents: bytes, mode: int) -> None:
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+        file.write(contents)

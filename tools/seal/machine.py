@@ -1,0 +1,88 @@
+"""Machine files: a preset or a user's TOML file, and `--set`, resolved to flat keys.
+
+The `default` preset names every key. The model checks ranges and choices.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from seal.errors import SealError
+from seal.files import read_input
+from seal.quantities import parse_number
+
+Value = int | str
+Machine = dict[str, Value]
+
+PRESETS = Path(__file__).parent / "machines"
+_MAX_FILE_BYTES = 1 << 20
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        return dict(_flatten(tomllib.loads(read_input(path, _MAX_FILE_BYTES).decode("utf-8-sig"))))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise SealError(f"{path} is not TOML in UTF-8: {error}") from error
+
+
+def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
+    parts = key.split(".")
+    # A region may have any name.
+    model = f"regions.ram.{parts[2]}" if len(parts) == 3 and parts[0] == "regions" and "=" not in key else key
+    if model not in machine:
+        import difflib  # only here, to start faster
+
+        nearest = difflib.get_close_matches(key, machine, 1, 0)[0]
+        raise SealError(f"{origin}: there is no machine key {key}; the nearest is {nearest}")
+    wants_number = isinstance(machine[model], int)
+    try:
+        if wants_number and isinstance(value, str):
+            value = parse_number(value)
+        if isinstance(value, int | str) and type(value) is type(machine[model]) and "\0" not in f"{key}{value}":
+            machine[key] = value
+            return
+    except ValueError:
+        pass
+    wanted = "a whole number, such as 4096, 4K or 0x1000" if wants_number else "a word"
+    raise SealError(f"{origin}: {key} is {value!r}, but must be {wanted}")
+
+
+def _load(name: str) -> Machine:
+    if name == "default":
+        return {key: value for key, value in _read(PRESETS / "default.toml").items() if isinstance(value, int | str)}
+    presets = preset_names()
+    if name not in presets and not name.endswith(".toml") and not Path(name).exists():
+        raise SealError(f"there is no machine {name}; name a TOML file or one of {', '.join(presets)}")
+    changes = _read(PRESETS / f"{name}.toml" if name in presets else Path(name))
+    base = changes.pop("base", "default")
+    if base not in presets:
+        raise SealError(f"{name}: base is {base!r}, but must be one of {', '.join(presets)}")
+    machine = _load(str(base))
+    for key, value in changes.items():
+        _assign(machine, key, value, name)
+    return machine
+
+
+def resolve(name: str, assignments: list[str]) -> Machine:
+    machine = _load(name)
+    for assignment in assignments:
+        key, _, value = assignment.partition("=")
+        _assign(machine, key.strip(), value.strip(), "--set")
+    removed = tuple(f"regions.{region}." for region in region_names(machine) if machine.get(f"regions.{region}.size") == 0)
+    return {key: value for key, value in machine.items() if not key.startswith(removed)}
+
+
+def region_names(machine: Machine) -> list[str]:
+    return list(dict.fromkeys(key.split(".")[1] for key in machine if key.startswith("regions.")))

@@ -1,0 +1,15 @@
+"""Numbers as people type them."""
+
+import re
+
+_SIZE = re.compile(r"(0x[0-9a-f_]+|\d[\d_]*) ?(?:([kmg])(?:i?b)?|b)?", re.IGNORECASE)
+
+
+def parse_number(text: str) -> int:
+    """Reads 4096, 0x1000, 4K, 4KB and 4KiB alike. Raises ValueError on anything else."""
+    match = _SIZE.fullmatch(text.strip())
+    if match is None:
+        raise ValueError(text)
+    digits, unit = match.groups()
+    value = int(digits, 16 if digits[:2].lower() == "0x" else 10)
+    return value << 10 * ("kmg".index(unit.lower()) + 1) if unit else value

@@ -1,0 +1,90 @@
+"""`seal run`: one program on one machine, with its statistics."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from seal import emulator, machine
+from seal.errors import SealError
+from seal.files import TOOLCHAIN, check_output, read_input, write_output
+from seal.manifest import FORMAT_VERSION
+from seal.quantities import parse_number
+from seal.sealed_elf import find_image
+from seal.targets import TARGETS, elf_machine
+
+CANNOT_START, REFUSED = 125, 126
+
+_ATTACK = re.compile(r"(?:spoof:(\w+)|splice:(\w+)=(\w+))(?:@(\w+))?")
+
+
+def _parse_attack(text: str) -> emulator.Attack:
+    match = _ATTACK.fullmatch(text)
+    try:
+        if match:
+            spoofed, spliced, source, cycle = (parse_number(part or "0") for part in match.groups())
+            if max(spoofed, spliced, source) < 1 << 32 and cycle < emulator.NO_LIMIT:
+                return emulator.Attack(text.partition(":")[0], cycle, spoofed or spliced, source)
+    except ValueError:
+        pass
+    raise SealError(f"--tamper {text}: write spoof:ADDR[@CYCLE] or splice:ADDR=FROM[@CYCLE]")
+
+
+def _device_keys(folder: Path | None) -> tuple[bytes, bytes]:
+    from seal.keys import KeyFolder  # an unprotected run starts faster without it
+
+    keys = KeyFolder(folder)
+    return keys.device_private().private_bytes_raw(), keys.vendor_public().public_bytes_raw()
+
+
+def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
+    attacks = [_parse_attack(text) for text in options.tamper]
+    file = read_input(Path(options.command[0]))
+    try:
+        target = TARGETS[elf_machine(file)]
+        # The device would say the same, but only once there are keys to start it with.
+        if find_image(file) is None and not options.unprotected:
+            raise SealError("it is not sealed; link it with -fseal, or run it with --unprotected")
+    except SealError as error:
+        return {"status": REFUSED, "outcome": "refused", "message": f"the device refused the image: {error}"}
+    keys = None if options.unprotected else _device_keys(options.keys)
+    return emulator.run(
+        emulator.Request(
+            target, file, resolved, options.command, keys, attacks, options.max_cycles, options.one_insn_per_tb
+        )
+    )
+
+
+def _nest(flat: Mapping[str, object]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for key, value in flat.items():
+        *tables, name = key.split(".")
+        table = nested
+        for part in tables:
+            table = table.setdefault(part, {})
+        table[name] = value
+    return nested
+
+
+def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
+    counts = {"instructions": 0, "cycles": 0, "taken_branches": 0, "stalls": {}} | _nest(report)
+    versions = json.loads((TOOLCHAIN / "versions.json").read_bytes()) | {"image_format": FORMAT_VERSION}
+    return (json.dumps(counts | {"versions": versions, "machine": _nest(resolved)}, indent=2) + "\n").encode()
+
+
+def run(options: Namespace) -> tuple[int, str]:
+    """The exit status, and what to tell the user, if anything."""
+    if options.stats:
+        check_output(options.stats, map(Path, [options.machine, *options.command]))
+    resolved: machine.Machine = {}
+    try:
+        resolved = machine.resolve(options.machine, options.set)
+        report = _execute(options, resolved)
+    except SealError as error:
+        report = {"status": CANNOT_START, "outcome": "not_started", "message": str(error)}
+    if options.stats:
+        write_output(options.stats, _statistics(report, resolved))
+    about_file = report["message"] and report["status"] != CANNOT_START
+    return int(report["status"]), f"{options.command[0]}: {report['message']}" if about_file else str(report["message"])

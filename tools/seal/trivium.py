@@ -1,0 +1,71 @@
+"""Trivium (De Cannière and Preneel), 64 rounds at a step, for many IVs at once."""
+
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from seal.arrays import Addresses, Lanes
+
+KEY_BYTES = 10
+
+_WARM_UP_STEPS = 1152 // 64
+_WORD = (1 << 64) - 1
+# Below this, NumPy's cost per call outweighs its speed per lane.
+_FEW_LANES = 12
+
+Word = TypeVar("Word", int, Lanes)
+
+
+class _State(Generic[Word]):
+    """Three registers of two words. A register's first cell is the top bit of its high word."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words: list[Word] = words
+
+    def _cell(self, register: int, number: int) -> Word:
+        low, high = self.words[2 * register : 2 * register + 2]
+        return low >> (128 - number) | high << (number - 64)
+
+    def step(self) -> Word:
+        cell = self._cell
+        from_a = cell(0, 66) ^ cell(0, 93)
+        from_b = cell(1, 69) ^ cell(1, 84)
+        from_c = cell(2, 66) ^ cell(2, 111)
+        into_b = from_a ^ (cell(0, 91) & cell(0, 92)) ^ cell(1, 78)
+        into_c = from_b ^ (cell(1, 82) & cell(1, 83)) ^ cell(2, 87)
+        into_a = from_c ^ (cell(2, 109) & cell(2, 110)) ^ cell(0, 69)
+        _, high_a, _, high_b, _, high_c = self.words
+        self.words = [high_a, into_a & _WORD, high_b, into_b & _WORD, high_c, into_c & _WORD]
+        return (from_a ^ from_b ^ from_c) & _WORD
+
+
+def keystreams(key: bytes, iv_low: Lanes, iv_high: Lanes, lengths: Addresses) -> Lanes:
+    """For each IV in turn, `lengths` words of keystream, little-endian.
+
+    Key and IV are 80-bit little-endian integers whose top bits are K1 and IV1. An IV comes as
+    its low 64 and its high 16 bits.
+    """
+    order = np.argsort(-lengths, kind="stable")  # so that the lanes still at work come first
+    places, ends = (np.cumsum(lengths) - lengths)[order], -lengths[order]
+    iv_low, iv_high = iv_low[order], iv_high[order]
+    number = int.from_bytes(key[:KEY_BYTES], "little")
+
+    def same(value: int) -> Lanes:
+        return np.full(len(order), value & _WORD, np.uint64)
+
+    first = [same(number << 48), same(number >> 16), iv_low << 48, iv_high << 48 | iv_low >> 16]
+    state = _State([*first, same(7 << (128 - 111)), same(0)])
+    for _ in range(_WARM_UP_STEPS):
+        state.step()
+
+    output = np.empty(int(lengths.sum()), np.uint64)
+    done = 0
+    while (lanes := int(ends.searchsorted(-done))) >= _FEW_LANES:
+        state.words = [word[:lanes] for word in state.words]
+        output[places[:lanes] + done] = state.step()
+        done += 1
+    for lane in range(lanes):
+        alone = _State([int(word[lane]) for word in state.words])
+        rest = output[places[lane] + done : places[lane] - ends[lane]]
+        rest[:] = np.fromiter((alone.step() for _ in range(len(rest))), np.uint64)
+    return output
