@@ -43,7 +43,7 @@ def run_peer(lua: Path, script: Path) -> None:
     plugin = ",".join([str(ROOT / "build/qemu/objects/contrib/plugins/libcache.so"), *options])
     file = lua.read_bytes()
     request = emulator.Request(
-        TARGETS[elf_machine(file)], file, keys, [str(lua), str(script)], None, modelled=False, qemu_arguments=["-plugin", plugin]
+        TARGETS[elf_machine(file)], file, machine.resolve("hiscock", []), [str(lua), str(script)], None, modelled=False, qemu_arguments=["-plugin", plugin]
     )
     if emulator.run(request)["status"] != 0:
         sys.exit("the peer failed")

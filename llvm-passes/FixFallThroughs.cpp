@@ -24,7 +24,7 @@ namespace {
 
 const MachineInstr *lastInstruction(const MachineBasicBlock &Block) {
   const auto Backwards = reverse(Block);
-  const auto Found = find_if(Backwards, [](const MachineInstr &I) { return !I.isMetaInstruction(); });
+  const auto Found = find_if_not(Backwards, takesNoSpace);
   return Found == Backwards.end() ? nullptr : &*Found;
 }
 

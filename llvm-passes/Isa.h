@@ -54,10 +54,15 @@ struct Isa {
   /// Within how many bytes the branches reach that only the compiler can lengthen.
   unsigned BranchReach;
   llvm::StringRef ZeroRegister;
+  /// The opcode that does nothing on the zero register twice and a 0.
+  llvm::StringRef NopOpcode;
   /// Four bytes that do nothing, and two if the ISA has that.
   llvm::StringRef Nop, ShortNop;
   /// The symbols that tell a disassembler where code and data begin, if the ABI has them.
   llvm::StringRef CodeMappingSymbol, DataMappingSymbol;
+
+  /// How an operand begins whose label names an instruction, and not a place to jump to.
+  llvm::StringRef InstructionSpecifier;
 
   unsigned (*alignment)(const llvm::MCSubtargetInfo &);
   Transfer (*classify)(const InstructionNames &, const llvm::MCInst &);

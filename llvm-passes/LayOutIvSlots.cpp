@@ -9,10 +9,12 @@
 //
 // The streamer does the same for assembly, and for the starts that later passes make.
 
+#include "Isa.h"
 #include "Options.h"
 #include "Passes.h"
 
 #include "llvm/ADT/Statistic.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -23,17 +25,27 @@ ALWAYS_ENABLED_STATISTIC(NumSlots, "IV slots laid out");
 namespace seal {
 namespace {
 
-void insertSlot(MachineBasicBlock &Block, MachineBasicBlock::iterator Before) {
-  const TargetInstrInfo &Instructions = *Block.getParent()->getSubtarget().getInstrInfo();
-  insertMark(Block, Before, SlotMark);
-  for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Instructions.getInstSizeInBytes(*std::prev(Before)))
-    Instructions.insertNoop(Block, Before);
-  insertMark(Block, Before, SlotEndMark);
-}
-
 struct LayOutIvSlots : SealPass {
   static inline char ID;
   LayOutIvSlots() : SealPass(ID) {}
+
+  // RISC-V has no insertNoop. Looked up once, since the search is by name.
+  std::optional<std::pair<unsigned, MCRegister>> Nop;
+
+  void insertSlot(MachineBasicBlock &Block, MachineBasicBlock::iterator Before) {
+    const TargetMachine &Machine = Block.getParent()->getTarget();
+    if (!Nop) {
+      const Isa &Target = *findIsa(Machine.getTargetTriple());
+      const InstructionNames Names{*Machine.getMCInstrInfo(), *Machine.getMCRegisterInfo()};
+      Nop = {Names.opcode(Target.NopOpcode), Names.reg(Target.ZeroRegister)};
+    }
+    const TargetInstrInfo &Instructions = *Block.getParent()->getSubtarget().getInstrInfo();
+    const auto [Opcode, Zero] = *Nop;
+    insertMark(Block, Before, SlotMark);
+    for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Instructions.getInstSizeInBytes(*std::prev(Before)))
+      BuildMI(Block, Before, DebugLoc(), Instructions.get(Opcode), Zero).addReg(Zero).addImm(0);
+    insertMark(Block, Before, SlotEndMark);
+  }
 
   // A slot goes right before the next real instruction, so that every label on the way, such as a
   // landing pad's, points at it, and starts that share an address share a slot.
@@ -43,7 +55,7 @@ struct LayOutIvSlots : SealPass {
     for (MachineBasicBlock &Block : MF) {
       Owed |= startsSuperblock(Block);
       for (MachineInstr &Instruction : Block) {
-        if (Instruction.isMetaInstruction())
+        if (takesNoSpace(Instruction))
           continue;
         // Assembly may begin with labels, and nothing but terminators may follow a terminator.
         const bool LeftToStreamer = Instruction.isInlineAsm() || (Instruction.isTerminator() &&

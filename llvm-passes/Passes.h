@@ -44,6 +44,10 @@ inline bool startsSuperblock(const llvm::MachineBasicBlock &Block) {
          isMark(*Block.front().getOperand(0).getMCSymbol(), StartMark);
 }
 
+inline bool takesNoSpace(const llvm::MachineInstr &Instruction) {
+  return Instruction.isMetaInstruction() || Instruction.isPosition();
+}
+
 /// Whether the hardware can go from this instruction to the next without a taken transfer.
 /// It does after a trap instruction; it does not after a call, because the return is one.
 inline bool continuesKeystream(const llvm::MachineInstr &Instruction) {

@@ -5,6 +5,7 @@
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCAssembler.h"
 #include "llvm/MC/MCCodeEmitter.h"
 #include "llvm/MC/MCObjectWriter.h"
@@ -84,6 +85,10 @@ void Streamer::beginInstruction(Flow &State) {
     for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Target.Nop.size())
       appendContents({Target.Nop.data(), Target.Nop.size()});
     State.Shifted = true;
+    const MCSymbol *Body = placeLabel();
+    PastSlot[State.Here] = Body;
+    for (const MCSymbol *Label : State.Labels)
+      PastSlot[Label] = Body;
   }
   State.Labels.clear();
   State.Here = nullptr;
@@ -124,6 +129,21 @@ const MCExpr *Streamer::restartAtDot(Flow &State, const MCExpr *Value) {
   return MCSymbolRefExpr::create(Label, getContext());
 }
 
+// A label on a superblock points at its slot, but %pcrel_lo wants the auipc behind that.
+void Streamer::skipSlotsInOperands(MCInst &Inst) {
+  for (MCOperand &Operand : Inst) {
+    const auto *Wrapped = Operand.isExpr() ? dyn_cast<MCSpecifierExpr>(Operand.getExpr()) : nullptr;
+    const MCSymbol *Label = Wrapped != nullptr ? OffsetChecker::labelOf(*Wrapped) : nullptr;
+    if (Label == nullptr || !PastSlot.contains(Label) || Target.InstructionSpecifier.empty())
+      continue;
+    std::string Text;
+    raw_string_ostream Printed(Text);
+    getContext().getAsmInfo()->printExpr(Printed, *Wrapped);
+    if (StringRef(Text).starts_with(Target.InstructionSpecifier))
+      Operand.setExpr(MCSpecifierExpr::create(PastSlot[Label], Wrapped->getSpecifier(), getContext()));
+  }
+}
+
 void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &STI) {
   Flow *State = flow();
   if (State == nullptr)
@@ -152,8 +172,11 @@ void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &ST
       refuseIfShifted(*State);
   } else {
     Offsets.forgetRegisters();
+    if (Kind.Effect == Transfer::Conditional && Inst.getOperand(Kind.TargetOperand).isExpr())
+      CompiledTargets.insert(OffsetChecker::labelOf(*Inst.getOperand(Kind.TargetOperand).getExpr()));
   }
 
+  skipSlotsInOperands(Inst);
   beginInstruction(*State);
   {
     const SaveAndRestore Guard(Nested, true);
@@ -194,7 +217,8 @@ void Streamer::emitLabel(MCSymbol *Symbol, SMLoc Loc) {
   }
   MCELFStreamer::emitLabel(Symbol, Loc);
   State->HasSlot |= isMark(*Symbol, SlotMark);
-  if (!Entry && !isMark(*Symbol, StartMark)) {
+  // Lengthening a branch makes a start after the passes have marked theirs.
+  if (!Entry && !isMark(*Symbol, StartMark) && !CompiledTargets.contains(Symbol)) {
     State->Here = Symbol;
     return;
   }

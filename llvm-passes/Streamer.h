@@ -76,6 +76,7 @@ private:
   void closeCode(Flow &State);
   void jumpTo(Flow &State, llvm::MCSymbol &Label);
   const llvm::MCExpr *restartAtDot(Flow &State, const llvm::MCExpr *Value);
+  void skipSlotsInOperands(llvm::MCInst &Inst);
   void emitData(llvm::function_ref<void()> Emit);
   void emitPadding(bool FixesPosition, llvm::function_ref<void()> Emit);
   void emitDeadBytes(uint64_t Bytes, llvm::function_ref<void()> Emit);
@@ -91,7 +92,8 @@ private:
   OffsetChecker Offsets;
   const llvm::MCSubtargetInfo *Subtarget;
   llvm::MapVector<llvm::MCSectionSubPair, std::unique_ptr<Flow>> Flows;
-  llvm::DenseSet<const llvm::MCSymbol *> BranchTargets, CodeLabels;
+  llvm::DenseSet<const llvm::MCSymbol *> BranchTargets, CompiledTargets, CodeLabels;
+  llvm::DenseMap<const llvm::MCSymbol *, const llvm::MCSymbol *> PastSlot;
   Record Entries;
   bool Nested = false;        ///< Inside one of our own calls to the base class.
   bool CompilerWrote = false; ///< This assembly file came from our passes.

@@ -11,6 +11,8 @@ unwanted := apple_versioning atomic% clear_cache crtbegin crtend emutls enable_e
 builtins := $(basename $(notdir $(wildcard $(BUILTINS)/*.c)))
 builtins := $(filter-out $(unwanted),$(builtins))
 builtins := $(foreach name,$(builtins),$(if $(findstring bf,$(name))$(findstring xf,$(name))$(findstring xc3,$(name)),,$(name)))
+# What -msave-restore calls.
+builtins += $(if $(filter riscv,$(ISA)),save restore)
 
 all: $(OUT)/crt0.o $(OUT)/libseal.a $(OUT)/libbuiltins.a
 
@@ -24,7 +26,10 @@ $(OUT)/libbuiltins.a: $(builtins:%=builtin-%.o)
 	$(AR) rcs $@ $^
 
 builtin-%.o: $(BUILTINS)/%.c
-	$(CC) $(CFLAGS) -ffreestanding -w -c $< -o $@
+	$(CC) $(CFLAGS) -ffreestanding -fforce-enable-int128 -w -c $< -o $@
+
+builtin-%.o: $(BUILTINS)/$(ISA)/%.S
+	$(CC) $(CFLAGS) -c $< -o $@
 
 %.o: %.c
 	$(CC) $(CFLAGS) -Wall -Wextra -Werror -c $< -o $@

@@ -54,7 +54,7 @@ static void reset_cpu(void *opaque)
 
 static void seal_init(MachineState *machine)
 {
-    seal_board = seal_model_start(seal_isa_name);
+    seal_board = seal_model_start(seal_isa_name, seal_restart_instruction);
     seal_modelled = seal_board->modelled;
     for (size_t i = 0; i < seal_board->region_count; i++) {
         map_region(&seal_board->regions[i]);

@@ -8,6 +8,8 @@
 
 extern const SealBoard *seal_board;
 
+SealRestart seal_restart_instruction;
+
 extern const char seal_isa_name[];
 CPUState *seal_isa_create_cpu(MachineState *machine);
 SealTrapKind seal_isa_trap_kind(CPUState *cpu);

@@ -10,12 +10,7 @@
 #include "exec/translation-block.h"
 #include "hooks.h"
 
-#define HELPER_H "hw/seal/helper.h"
-#include "exec/helper-proto.h.inc"
-#undef HELPER_H
-
-static G_NORETURN __attribute__((noinline)) void restart_instruction(SealAction action,
-                                                                     uintptr_t host_pc)
+void seal_restart_instruction(SealAction action, uintptr_t host_pc)
 {
     CPUState *cpu = current_cpu;
 
@@ -29,24 +24,6 @@ static G_NORETURN __attribute__((noinline)) void restart_instruction(SealAction 
         tb_flush(cpu);
     }
     cpu_loop_exit_noexc(cpu);
-}
-
-void HELPER(seal_enter)(void *run)
-{
-    SealAction action = seal_model_enter(run);
-
-    if (unlikely(action != SEAL_CONTINUE)) {
-        restart_instruction(action, GETPC());
-    }
-}
-
-void HELPER(seal_access)(uint32_t address, uint32_t index)
-{
-    SealAction action = seal_model_access(address, index);
-
-    if (unlikely(action != SEAL_CONTINUE)) {
-        restart_instruction(action, GETPC());
-    }
 }
 
 void seal_trap(CPUState *cpu, uint32_t pc, uint32_t vector, bool saves_pc)

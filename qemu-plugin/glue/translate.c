@@ -8,9 +8,9 @@
 #include "hooks.h"
 #include "tcg/tcg-op.h"
 
+#define helper_seal_enter seal_model_enter
+#define helper_seal_access seal_model_access
 #define HELPER_H "hw/seal/helper.h"
-#include "exec/helper-proto.h.inc"
-
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"
 #undef HELPER_H

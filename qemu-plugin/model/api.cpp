@@ -14,6 +14,7 @@ namespace {
 enum : uint8_t { kRequestFile = 3, kProgramFile, kReportFile, kLifeline };
 
 Chip *chip;
+SealRestart *restart_instruction;
 
 std::string read_and_close(int file) {
   std::ostringstream contents;
@@ -45,7 +46,7 @@ void report_loading(const Program &program, Report &report) {
   report.count("load.code_blocks", program.code ? program.code->blocks.size() : 0);
 }
 
-[[noreturn]] void finish(const Stop &stop) {
+[[noreturn, gnu::cold]] void finish(const Stop &stop) {
   Report report;
   report.count("status", stop.status);
   report.add("outcome", stop.outcome);
@@ -67,7 +68,7 @@ void report_loading(const Program &program, Report &report) {
   _exit(reported ? 0 : 1);
 }
 
-template <class Call> auto guarded(Call call) {
+template <class Call> [[gnu::always_inline]] inline auto guarded(Call call) {
   try {
     return call();
   } catch (const Stop &stop) {
@@ -105,7 +106,8 @@ const SealBoard *start(std::string_view isa_name) {
 using seal::chip;
 using seal::guarded;
 
-const SealBoard *seal_model_start(const char *isa) {
+const SealBoard *seal_model_start(const char *isa, SealRestart *restart) {
+  seal::restart_instruction = restart;
   return guarded([&] { return seal::start(isa); });
 }
 
@@ -113,12 +115,14 @@ SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, boo
   return guarded([&] { return chip->core.translate(pc, base, first, delay_slot); });
 }
 
-SealAction seal_model_enter(SealRun *run) {
-  return guarded([&] { return chip->core.enter(*run); });
+void seal_model_enter(SealRun *run) {
+  if (const SealAction action = guarded([&] { return chip->core.enter(*run); })) [[unlikely]]
+    seal::restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
 }
 
-SealAction seal_model_access(uint32_t address, uint32_t index) {
-  return guarded([&] { return chip->core.access(address, index); });
+void seal_model_access(uint32_t address, uint32_t index) {
+  if (const SealAction action = guarded([&] { return chip->core.access(address, index); })) [[unlikely]]
+    seal::restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
 }
 
 void seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector) {

@@ -32,6 +32,8 @@ public:
         line_shift_(std::countr_zero(line_bytes)), hit_mask_(std::max(4096U, std::bit_ceil(lines) * 4) - 1),
         ways_(lines), hits_(hit_mask_ + 1, kWithdrawn) {}
 
+  SealHitEntry &entry_of(Address line) { return hits_[(line >> line_shift_) & hit_mask_]; }
+
   bool hit(Address line, Cycle now) {
     SealHitEntry &entry = entry_of(line);
     if (entry.read_tag != line)
@@ -86,7 +88,6 @@ public:
 private:
   static constexpr SealHitEntry kWithdrawn{kNoLine, kNoLine, 0};
 
-  SealHitEntry &entry_of(Address line) { return hits_[(line >> line_shift_) & hit_mask_]; }
   std::span<Way> set_of(Address line) {
     return {ways_.data() + (size_t{(line >> line_shift_) & set_mask_} * associativity_), associativity_};
   }

@@ -17,35 +17,68 @@ Core::Core(const Settings &settings, const Isa &isa, const Program &program, Mem
       trap_cycles_(settings.number("core.trap_cycles", 1, 1000)),
       cipher_bits_per_cycle_(settings.number("cipher.bits_per_cycle", 32, Trivium::kWarmUpRounds)),
       restart_cycles_(fetcher_.streaming() ? divide_up(Trivium::kWarmUpRounds, cipher_bits_per_cycle_) : 0),
-      pc_(program.entry) {}
+      longest_issue_(restart_cycles_ + load_use_cycles_), pc_(program.entry) {}
 
-SealAction Core::attend(Run &run) {
+// Every entry that is not a plain hit. The previous run has been retired.
+SealAction Core::attend(Run &run, uint32_t pending_loads) {
+  current_ = &nothing_;
   pc_ = run.pc;
-  if (replay_ != Replay::No) {
-    if (run.fault != nullptr)
-      throw Stop::bad_address(run.fault, run.pc);
-    replayed_ = current_ = &run;
-    replayed_access_done_ = std::exchange(replay_, Replay::No) == Replay::Accessed;
-    return SEAL_CONTINUE; // the deadline stays at 0, so the next entry comes here too
+  if (clock_.now >= deadline_) [[unlikely]] {
+    if (replay_ != Replay::No)
+      return resume(run);
+    replayed_ = nullptr;
+    const SealAction action = events_.fire(clock_.now);
+    if (action != SEAL_CONTINUE) { // the entry will be made again, and come here again
+      nothing_.last_loads = pending_loads;
+      if (action == SEAL_RETRANSLATE)
+        fetcher_.forget();
+      return action;
+    }
+    deadline_ = events_.next();
   }
-  replayed_ = nullptr;
-  const SealAction action = events_.fire(clock_.now);
-  deadline_ = events_.next();
-  if (action == SEAL_CONTINUE)
-    return issue(run);
-  nothing_.last_loads = pending_loads_; // the entry will be made again
-  if (action == SEAL_RETRANSLATE)
-    fetcher_.forget();
-  return action;
+
+  const Cycle start = clock_.now;
+  const bool changed = fetch(run);
+  if (!run.slot) { // the cipher needs its IV, but then starts while the line is fetched
+    cipher_owed_ -= std::min(cipher_owed_, clock_.now - start);
+    clock_.now = issue(run, pending_loads, clock_.now);
+  }
+  if (changed || event_within(run)) [[unlikely]]
+    return replay(Replay::Fetched, changed);
+  current_ = &run;
+  return SEAL_CONTINUE;
+}
+
+// The deadline stays at 0, so that the next entry is attended to as well.
+SealAction Core::resume(Run &run) {
+  if (run.fault != nullptr)
+    throw Stop::bad_address(run.fault, run.pc);
+  replayed_ = current_ = &run;
+  replayed_access_done_ = std::exchange(replay_, Replay::No) == Replay::Accessed;
+  return SEAL_CONTINUE;
+}
+
+SealAction Core::enter_after_trap(Run &run) {
+  retire_current(run.pc, run.base);
+  return attend(run, 0);
+}
+
+void Core::retire_current(Address next_pc, Address next_base) {
+  Run &run = *std::exchange(current_, &nothing_);
+  if (run.branch.transfer != Transfer::TrapReturn) {
+    clock_.now = retire(run, next_pc, next_pc == next_base);
+    return;
+  }
+  clock_.now = complete(run);
+  return_from_trap(next_pc, next_base);
 }
 
 bool Core::fetch(const Run &run) {
-  pc_ = run.pc;
-  if (run.fault != nullptr)
+  if (run.fault != nullptr) [[unlikely]]
     throw Stop::bad_address(run.fault, run.pc);
-  const Address mask = -memory_.line_bytes();
-  const bool changed = memory_.fetch(run.pc & mask);
-  return run.hit_line == kNoLine ? memory_.fetch((run.end - 1) & mask) || changed : changed;
+  const Address line = run.pc & -memory_.line_bytes();
+  const bool changed = memory_.fetch(line);
+  return run.end - line > memory_.line_bytes() ? memory_.fetch(line + memory_.line_bytes()) || changed : changed;
 }
 
 SealAction Core::replay(Replay done, bool retranslate) {
@@ -92,7 +125,7 @@ void Core::trap(SealTrapKind kind, Address pc, Address base, Address vector) {
   if (kind != SEAL_TRAP_INTERRUPT && step != current_->steps.end())
     abandon_at(step - current_->steps.begin());
   else
-    retire(pc, base, pc == base);
+    retire_current(pc, base);
   pc_ = pc;
   if (!memory_.executable(vector, 1)) {
     if (kind == SEAL_TRAP_ADDRESS)
@@ -120,6 +153,7 @@ void Core::return_from_trap(Address pc, Address base) {
     clock_.stall(Stall::IvSlot, 1);
   }
   cipher_owed_ += divide_up(uint64_t{pc - base - iv_behind} * 8, cipher_bits_per_cycle_);
+  deadline_ = 0; // that is more than an ordinary entry allows for
 }
 
 void Core::set_alarm(Cycle cycle) {
@@ -136,7 +170,7 @@ void Core::halt(bool completes) {
   if (current_ == &nothing_)
     return;
   if (completes)
-    complete();
+    clock_.now = complete(*std::exchange(current_, &nothing_));
   else
     abandon_at(current_->steps.size() == 1 ? 0 : index_);
 }
@@ -145,6 +179,7 @@ Counts Core::counts() const {
   Counts counts = clock_.counts;
   for (const Run &run : translator_.runs())
     tally(run, run.steps.size(), run.executions, counts);
+  counts[Stall::Branch] = mispredictions_ * mispredict_cycles_;
   return counts;
 }
 

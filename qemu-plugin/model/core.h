@@ -21,11 +21,19 @@ public:
     return translator_.translate(pc, base, first_in_block, delay_slot);
   }
 
-  SealAction enter(Run &run) {
-    retire(run.pc, run.base, run.at_base);
-    if (clock_.now >= deadline_) [[unlikely]]
-      return attend(run);
-    return issue(run);
+  [[gnu::always_inline]] SealAction enter(Run &run) {
+    Run &previous = *current_;
+    if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
+      return enter_after_trap(run);
+    const Cycle now = retire(previous, run.pc, run.at_base);
+    if (run.hit->read_tag != run.hit_line || now + run.last_start + longest_issue_ >= deadline_) [[unlikely]] {
+      clock_.now = now;
+      return attend(run, previous.last_loads);
+    }
+    run.hit->last_use = now;
+    clock_.now = issue(run, previous.last_loads, now);
+    current_ = &run;
+    return SEAL_CONTINUE;
   }
 
   SealAction access(Address address, uint32_t index);
@@ -43,47 +51,37 @@ public:
 private:
   enum class Replay : uint8_t { No, Fetched, Accessed };
 
-  const Run &complete() {
-    Run &run = *std::exchange(current_, &nothing_);
+  // These three are the hot path. They keep the time in a local, and avoid branches that the
+  // host could not predict.
+  [[gnu::always_inline]] Cycle complete(Run &run) {
     ++run.executions;
-    clock_.now += run.cycles;
-    pending_loads_ = run.last_loads;
-    return run;
+    return clock_.now + run.cycles;
   }
 
-  void retire(Address next_pc, Address next_base, bool taken) {
-    const Run &run = complete();
-    if (run.branch.transfer == Transfer::None)
-      return;
-    if (run.branch.transfer == Transfer::TrapReturn) [[unlikely]] {
-      return_from_trap(next_pc, next_base);
-      return;
-    }
-    const bool missed = !predictor_.foresaw(run.branch, taken, next_pc);
-    mispredictions_ += missed ? 1 : 0;
-    clock_.stall(Stall::Branch, missed ? mispredict_cycles_ : 0);
-    taken_branches_ += taken ? 1 : 0;
-    cipher_owed_ = taken ? restart_cycles_ : 0;
+  [[gnu::always_inline]] Cycle retire(Run &run, Address next_pc, bool at_base) {
+    const bool taken = at_base && run.branch.transfer != Transfer::None;
+    const bool missed = predictor_.missed(run.branch, taken, next_pc);
+    mispredictions_ += static_cast<uint64_t>(missed);
+    taken_branches_ += static_cast<uint64_t>(taken);
+    cipher_owed_ |= restart_cycles_ * static_cast<Cycle>(taken);
+    return complete(run) + (mispredict_cycles_ * static_cast<Cycle>(missed));
   }
 
-  SealAction issue(Run &run) {
-    const Cycle cipher_ready = clock_.now + cipher_owed_; // a restart overlaps the fetch
-    bool changed = false;
-    if (run.hit_line == kNoLine || !memory_.fetch_hits(run.hit_line)) [[unlikely]]
-      changed = fetch(run);
-    if (!run.slot) { // the cipher cannot start before its IV is read
-      clock_.stall(Stall::Cipher, std::max(cipher_ready, clock_.now) - clock_.now);
-      cipher_owed_ = 0;
-    }
-    clock_.stall(Stall::LoadUse, (pending_loads_ & run.first_reads) != 0 ? load_use_cycles_ : 0);
-    if (changed || event_within(run)) [[unlikely]]
-      return replay(Replay::Fetched, changed);
-    current_ = &run;
-    return SEAL_CONTINUE;
+  // Times the start of a run whose line is at hand.
+  [[gnu::always_inline]] Cycle issue(const Run &run, uint32_t pending_loads, Cycle now) {
+    const Cycle interlock = load_use_cycles_ * static_cast<Cycle>((pending_loads & run.first_reads) != 0);
+    const Cycle cipher = cipher_owed_;
+    clock_.counts[Stall::LoadUse] += interlock;
+    clock_.counts[Stall::Cipher] += cipher;
+    cipher_owed_ = 0;
+    return now + cipher + interlock;
   }
 
   bool event_within(const Run &run) const { return clock_.now + run.last_start >= deadline_ && run.last_start != 0; }
-  SealAction attend(Run &run);
+  SealAction attend(Run &run, uint32_t pending_loads);
+  SealAction resume(Run &run);
+  SealAction enter_after_trap(Run &run);
+  void retire_current(Address next_pc, Address next_base);
   bool fetch(const Run &run);
   SealAction replay(Replay done, bool retranslate);
   void abandon_at(uint32_t index);
@@ -92,7 +90,6 @@ private:
   Clock &clock_;
   Run *current_ = &nothing_;
   Cycle deadline_ = 0;
-  uint32_t pending_loads_ = 0;
   Cycle cipher_owed_ = 0;
   uint64_t taken_branches_ = 0, mispredictions_ = 0, traps_ = 0;
   Memory &memory_;
@@ -103,6 +100,7 @@ private:
   Cycle load_use_cycles_, mispredict_cycles_, trap_cycles_;
   uint32_t cipher_bits_per_cycle_;
   Cycle restart_cycles_;
+  Cycle longest_issue_;
   Run nothing_;
   Replay replay_ = Replay::No;
   const Run *replayed_ = nullptr;

@@ -62,6 +62,8 @@ void Memory::copy_code(Address line, ConstBytes from, Bytes to) const {
 }
 
 bool Memory::fetch(Address line) {
+  if (instruction_.cache.hit(line, clock_.now))
+    return false;
   const Region &region = *regions_.find(line);
   Cache &cache = instruction_.cache;
   bool changed = false;

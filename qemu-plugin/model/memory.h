@@ -21,7 +21,7 @@ public:
   // A fetch returns whether the line differs from what was translated.
   bool fetch(Address line);
   void access(Address address, uint32_t size, bool store, Cycle ahead);
-  bool fetch_hits(Address line) { return instruction_.cache.hit(line, clock_.now); }
+  SealHitEntry &fetch_entry(Address address) { return instruction_.cache.entry_of(address); }
 
   // For host calls, which go through the data cache like any other access.
   void read(Address address, Bytes bytes);

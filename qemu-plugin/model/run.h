@@ -26,7 +26,8 @@ struct Step {
 struct SealRun {
   // What every execution reads comes first.
   seal::Address pc = 0;
-  seal::Address hit_line = seal::kNoLine; // kNoLine if every fetch needs the slow path
+  seal::Address hit_line = 1; // no line's address, if every entry needs the slow path
+  SealHitEntry *hit = nullptr;
   uint32_t cycles = 0;
   uint32_t last_start = 0; // cycles before its last instruction
   uint32_t first_reads = 0;

@@ -3,7 +3,7 @@
 
 namespace seal {
 
-Translator::Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, const Memory &memory,
+Translator::Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, Memory &memory,
                        const Predictor &predictor)
     : isa_(isa), fetcher_(fetcher), memory_(memory), predictor_(predictor),
       load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
@@ -17,6 +17,7 @@ Run &Translator::begin_run(Address pc, Address base, const Decoded &decoded) {
   run.at_base = pc == base;
   run.slot = fetcher_.in_slot(pc, base);
   run.first_reads = decoded.reads;
+  run.hit = &memory_.fetch_entry(pc);
   return run;
 }
 
@@ -44,7 +45,7 @@ Step &Translator::append(Run &run, Address pc, const Decoded &decoded) {
 
 Branch Translator::branch_at(Address pc, const Decoded &decoded) const {
   const Address return_point = pc + (decoded.size * (isa_.delay_slots ? 2 : 1));
-  return {decoded.transfer, decoded.links, predictor_.counter_of(pc), return_point};
+  return predictor_.branch(decoded, pc, return_point);
 }
 
 SealInstruction Translator::translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
@@ -63,9 +64,9 @@ SealInstruction Translator::translate(Address pc, Address base, bool first_in_bl
   const Address line = pc & line_mask;
   const bool straddles = ((pc + decoded.size - 1) & line_mask) != line;
   const bool continues = open_ && !first_in_block && !decoded.system && !straddles && runs_.back().end == pc &&
-                         runs_.back().hit_line == line && runs_.back().slot == fetcher_.in_slot(pc, base);
+                         (runs_.back().pc & line_mask) == line && runs_.back().slot == fetcher_.in_slot(pc, base);
   Run &run = continues ? runs_.back() : begin_run(pc, base, decoded);
-  if (!straddles)
+  if (!straddles && !run.slot)
     run.hit_line = line;
   const Step &step = append(run, pc, decoded);
 

@@ -11,7 +11,7 @@ namespace seal {
 
 class Translator {
 public:
-  Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, const Memory &memory,
+  Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, Memory &memory,
              const Predictor &predictor);
 
   SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot);
@@ -24,7 +24,7 @@ private:
 
   const Isa &isa_;
   Fetcher &fetcher_;
-  const Memory &memory_;
+  Memory &memory_;
   const Predictor &predictor_;
   uint16_t load_use_cycles_, multiply_cycles_, divide_cycles_;
   std::deque<Run> runs_;

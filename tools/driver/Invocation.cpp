@@ -119,6 +119,8 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
   // Clang keeps a frame pointer on bare metal, even when it optimises.
   if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group); Level != nullptr && !Level->getOption().matches(OPT_O0))
     Line.emplace_back("-fomit-frame-pointer");
+  if (NeedsCxx) // as on Linux, since libc++ needs it
+    Line.emplace_back("-D_GNU_SOURCE");
   for (const std::string &Option : pluginOptions())
     Line += {"-mllvm", Option};
   if (sealed())

@@ -85,7 +85,7 @@ private:
   }
 
   Arguments compilerFlags() const {
-    Arguments Flags{"-Qunused-arguments", "-fno-temp-file"};
+    Arguments Flags{"-Qunused-arguments"};
     for (const opt::Arg *Argument : Args) {
       const opt::Option &Option = Argument->getOption();
       if (!isForLinker(Option) && !is_contained({OPT_INPUT, OPT_o, OPT_x, OPT_target}, Option.getID()))
@@ -107,8 +107,10 @@ private:
     const bool Preprocesses = Language == "assembler-with-cpp";
     const HiddenFile Result;
     Arguments Line = compilerFlags();
-    Line += {Preprocesses ? "-E" : "-c", "-o", Result.path(), "-x", Language.str(), Source};
-    start(Call.clang(Line, Language == "c++"));
+    Line += {Preprocesses ? "-E" : "-c", "-o", "-", "-x", Language.str(), Source};
+    Command Clang = Call.clang(Line, Language == "c++");
+    Clang.StandardOutput = Result.path();
+    start(Clang);
     return Preprocesses ? compile(Result.path(), "assembler") : Result.path();
   }
 

@@ -59,6 +59,8 @@ void Command::replaceThisProcess() const {
     prependTo("LD_LIBRARY_PATH", installed("lib/seal"));
     prependTo("LD_PRELOAD", "SealPasses.so");
   }
+  if (!StandardOutput.empty())
+    dup2(open(StandardOutput.c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
   std::vector<char *> Pointers;
   Pointers.reserve(Line.size() + 1);
   for (const std::string &Argument : Line)

@@ -32,6 +32,7 @@ std::string installed(const llvm::Twine &Relative);
 struct Command {
   Arguments Line;
   bool PreloadsPlugin = false;
+  std::string StandardOutput; ///< A path, or empty to share ours.
 
   void print() const;
   /// Exits if the command fails.

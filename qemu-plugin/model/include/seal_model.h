@@ -72,14 +72,19 @@ typedef struct SealInstruction {
     int32_t offset;
 } SealInstruction;
 
-const SealBoard *seal_model_start(const char *isa);
+/* Does not return. `host_pc` is where translated code called the model. */
+typedef void SealRestart(SealAction action, uintptr_t host_pc);
+
+const SealBoard *seal_model_start(const char *isa, SealRestart *restart);
 
 /* While translating. */
 SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, bool delay_slot);
 
+/* Straight from translated code. Either may call the restart function. */
+void seal_model_enter(SealRun *run);
+void seal_model_access(uint32_t address, uint32_t index);
+
 /* While running. */
-SealAction seal_model_enter(SealRun *run);
-SealAction seal_model_access(uint32_t address, uint32_t index);
 void seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector);
 uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base);
 uint32_t seal_model_device_read(uint32_t address);

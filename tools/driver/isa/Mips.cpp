@@ -25,9 +25,10 @@ Arguments linkerFlags(const opt::ArgList & /*Args*/) {
 
 } // namespace
 
-// Without -mno-gpopt, Clang fails to select some accesses to small data.
+// Without -mno-gpopt, Clang fails to select some accesses to small data. At -Og it would put
+// its markers of extended liveness in delay slots, and then crash.
 const Target Mips{"mipsel",
-                  {"--target=mipsel-unknown-elf", "-march=mips32r2", "-msoft-float", "-mno-abicalls", "-mno-gpopt"},
+                  {"--target=mipsel-unknown-elf", "-march=mips32r2", "-msoft-float", "-mno-abicalls", "-mno-gpopt", "-fextend-variable-liveness=none"},
                   libraries,
                   linkerFlags};
 

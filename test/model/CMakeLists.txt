@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+file(GLOB tests CONFIGURE_DEPENDS *.cpp)
+add_executable(model-tests EXCLUDE_FROM_ALL ${tests})
+set_target_properties(model-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/test)
+target_compile_definitions(model-tests PRIVATE SEAL_VECTORS="${PROJECT_SOURCE_DIR}/test/vectors")
+target_link_libraries(model-tests PRIVATE model GTest::gtest_main)
