@@ -29,7 +29,10 @@ def build_lua(target: str, scheme: str | None) -> Path:
     files = [path for path in Path(source).glob("src/*.c") if path.name != "luac.c"]
     output = Path(f"lua-{scheme or 'plain'}")
     flags = [f"-fseal={scheme}", "-fseal-keys=keys"] if scheme else []
-    subprocess.run([TOOLS / "sealcc", f"--target={target}", "-O2", *flags, *files, "-lm", "-o", output], check=True)
+    subprocess.run(
+        [TOOLS / "sealcc", f"--target={target}", "-O2", *flags, *files, "-lm", "-o", output],
+        check=True,
+    )
     return output
 
 
@@ -43,17 +46,27 @@ def run_peer(lua: Path, script: Path) -> None:
     plugin = ",".join([str(ROOT / "build/qemu/objects/contrib/plugins/libcache.so"), *options])
     file = lua.read_bytes()
     request = emulator.Request(
-        TARGETS[elf_machine(file)], file, machine.resolve("hiscock", []), [str(lua), str(script)], None, modelled=False, qemu_arguments=["-plugin", plugin]
+        TARGETS[elf_machine(file)],
+        file,
+        machine.resolve("hiscock", []),
+        [str(lua), str(script)],
+        None,
+        modelled=False,
+        qemu_arguments=["-plugin", plugin],
     )
     if emulator.run(request)["status"] != 0:
         sys.exit("the peer failed")
 
 
 def run_sealed(lua: Path, script: Path) -> None:
-    subprocess.run([TOOLS / "seal", "run", "--keys", "keys", "--stats", "stats.json", lua, script], check=True)
+    subprocess.run(
+        [TOOLS / "seal", "run", "--keys", "keys", "--stats", "stats.json", lua, script], check=True
+    )
 
 
-def measure(run: Callable[[Path, Path], None], lua: Path, script: Path, repeats: int) -> tuple[float, bytes]:
+def measure(
+    run: Callable[[Path, Path], None], lua: Path, script: Path, repeats: int
+) -> tuple[float, bytes]:
     """The least of several times, and what the program printed."""
     times = []
     terminal = os.dup(1)
@@ -78,19 +91,29 @@ def compare(target: str, repeats: int) -> None:
             if output != expected or not output:
                 sys.exit(f"{script.name} printed something else under {scheme}")
             speed = json.loads(Path("stats.json").read_bytes())["instructions"] / seconds / 1e6
-            cells = target, script.stem, scheme, f"{peer:.2f}", f"{seconds:.2f}", f"{speed:.0f}", f"{peer / seconds:.1f}"
+            cells = (
+                target,
+                script.stem,
+                scheme,
+                f"{peer:.2f}",
+                f"{seconds:.2f}",
+                f"{speed:.0f}",
+                f"{peer / seconds:.1f}",
+            )
             print("|", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--target", action="append", choices=[target.name for target in TARGETS.values()])
+    parser.add_argument(
+        "--target", action="append", choices=[target.name for target in TARGETS.values()]
+    )
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         subprocess.run([TOOLS / "seal", "keygen", "keys"], check=True)
-        print("| Target | Script | Scheme | Peer, s | Ours, s | Million instructions/s | Times as fast |")
+        print("| Target | Script | Scheme | Peer, s | Ours, s | Million instr./s | Times as fast |")
         print("|---|---|---|---:|---:|---:|---:|", flush=True)
         for target in options.target or [target.name for target in TARGETS.values()]:
             compare(target, options.repeats)

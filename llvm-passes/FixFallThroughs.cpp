@@ -65,7 +65,8 @@ struct FixFallThroughs : SealPass {
   }
 };
 
-const RegisterPass<FixFallThroughs> Registration("seal-fix-fall-throughs", "Jump into superblocks that are fallen into");
+const RegisterPass<FixFallThroughs> Registration("seal-fix-fall-throughs",
+                                                 "Jump into superblocks that are fallen into");
 
 } // namespace
 

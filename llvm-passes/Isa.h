@@ -17,8 +17,12 @@ struct InstructionNames {
   const llvm::MCInstrInfo &Instructions;
   const llvm::MCRegisterInfo &Registers;
 
-  llvm::StringRef of(const llvm::MCInst &Inst) const { return Instructions.getName(Inst.getOpcode()); }
-  const llvm::MCInstrDesc &describe(const llvm::MCInst &Inst) const { return Instructions.get(Inst.getOpcode()); }
+  llvm::StringRef of(const llvm::MCInst &Inst) const {
+    return Instructions.getName(Inst.getOpcode());
+  }
+  const llvm::MCInstrDesc &describe(const llvm::MCInst &Inst) const {
+    return Instructions.get(Inst.getOpcode());
+  }
   bool is(const llvm::MCOperand &Operand, llvm::StringRef Register) const {
     return Operand.isReg() && Registers.getName(Operand.getReg()) == Register;
   }
@@ -67,7 +71,8 @@ struct Isa {
   unsigned (*alignment)(const llvm::MCSubtargetInfo &);
   Transfer (*classify)(const InstructionNames &, const llvm::MCInst &);
   /// A jump, with its delay slot if it has one.
-  llvm::SmallVector<llvm::MCInst, 2> (*makeJump)(const InstructionNames &, const llvm::MCSubtargetInfo &,
+  llvm::SmallVector<llvm::MCInst, 2> (*makeJump)(const InstructionNames &,
+                                                 const llvm::MCSubtargetInfo &,
                                                  const llvm::MCExpr *Target);
   /// Whether the assembler made this from a branch, and it ends in a jump that the branch skips.
   bool (*isLengthenedBranch)(const InstructionNames &, const llvm::MCInst &);

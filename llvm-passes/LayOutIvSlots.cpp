@@ -42,7 +42,8 @@ struct LayOutIvSlots : SealPass {
     const TargetInstrInfo &Instructions = *Block.getParent()->getSubtarget().getInstrInfo();
     const auto [Opcode, Zero] = *Nop;
     insertMark(Block, Before, SlotMark);
-    for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Instructions.getInstSizeInBytes(*std::prev(Before)))
+    for (unsigned Bytes = 0; Bytes < slotBytes();
+         Bytes += Instructions.getInstSizeInBytes(*std::prev(Before)))
       BuildMI(Block, Before, DebugLoc(), Instructions.get(Opcode), Zero).addReg(Zero).addImm(0);
     insertMark(Block, Before, SlotEndMark);
   }
@@ -58,8 +59,10 @@ struct LayOutIvSlots : SealPass {
         if (takesNoSpace(Instruction))
           continue;
         // Assembly may begin with labels, and nothing but terminators may follow a terminator.
-        const bool LeftToStreamer = Instruction.isInlineAsm() || (Instruction.isTerminator() &&
-                                    MachineBasicBlock::iterator(Instruction) != Block.getFirstTerminator());
+        const bool LeftToStreamer =
+            Instruction.isInlineAsm() ||
+            (Instruction.isTerminator() &&
+             MachineBasicBlock::iterator(Instruction) != Block.getFirstTerminator());
         if (Owed && !LeftToStreamer) {
           insertSlot(Block, Instruction);
           ++Slots;
@@ -69,15 +72,17 @@ struct LayOutIvSlots : SealPass {
     }
     NumSlots += Slots;
     remarks().emit([&] {
-      return MachineOptimizationRemark(DEBUG_TYPE, "LaidOut", MF.getFunction().getSubprogram(), &MF.front())
-             << ore::NV("Function", MF.getName()) << ": " << ore::NV("Slots", Slots) << " IV slots take "
-             << ore::NV("Bytes", Slots * slotBytes()) << " bytes";
+      return MachineOptimizationRemark(DEBUG_TYPE, "LaidOut", MF.getFunction().getSubprogram(),
+                                       &MF.front())
+             << ore::NV("Function", MF.getName()) << ": " << ore::NV("Slots", Slots)
+             << " IV slots take " << ore::NV("Bytes", Slots * slotBytes()) << " bytes";
     });
     return Slots != 0;
   }
 };
 
-const RegisterPass<LayOutIvSlots> Registration("seal-lay-out-iv-slots", "Make room for IVs in the code");
+const RegisterPass<LayOutIvSlots> Registration("seal-lay-out-iv-slots",
+                                               "Make room for IVs in the code");
 
 } // namespace
 

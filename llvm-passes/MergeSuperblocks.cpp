@@ -42,7 +42,8 @@ DenseSet<const MachineBasicBlock *> findBranchTargets(const MachineFunction &MF)
 // Padding is never executed, so an aligned block is jumped to as well.
 bool isEnteredFromElsewhere(const MachineBasicBlock &Block) {
   return Block.isEntryBlock() || Block.hasAddressTaken() || Block.isEHPad() ||
-         Block.isInlineAsmBrIndirectTarget() || Block.getAlignment() > Block.getParent()->getAlignment();
+         Block.isInlineAsmBrIndirectTarget() ||
+         Block.getAlignment() > Block.getParent()->getAlignment();
 }
 
 struct MergeSuperblocks : SealPass {
@@ -53,7 +54,8 @@ struct MergeSuperblocks : SealPass {
     const DenseSet<const MachineBasicBlock *> Targets = findBranchTargets(MF);
     unsigned Starts = 0;
     for (MachineBasicBlock &Block : MF) {
-      if (SuperblockOption == SuperblockMode::None || Targets.contains(&Block) || isEnteredFromElsewhere(Block)) {
+      if (SuperblockOption == SuperblockMode::None || Targets.contains(&Block) ||
+          isEnteredFromElsewhere(Block)) {
         insertMark(Block, Block.begin(), StartMark);
         ++Starts;
       }
@@ -61,7 +63,8 @@ struct MergeSuperblocks : SealPass {
     NumSuperblocks += Starts;
     NumMerged += MF.size() - Starts;
     remarks().emit([&] {
-      return MachineOptimizationRemark(DEBUG_TYPE, "Formed", MF.getFunction().getSubprogram(), &MF.front())
+      return MachineOptimizationRemark(DEBUG_TYPE, "Formed", MF.getFunction().getSubprogram(),
+                                       &MF.front())
              << ore::NV("Function", MF.getName()) << ": " << ore::NV("Blocks", MF.size())
              << " basic blocks form " << ore::NV("Superblocks", Starts) << " superblocks";
     });
@@ -69,7 +72,8 @@ struct MergeSuperblocks : SealPass {
   }
 };
 
-const RegisterPass<MergeSuperblocks> Registration("seal-merge-superblocks", "Merge basic blocks into superblocks");
+const RegisterPass<MergeSuperblocks> Registration("seal-merge-superblocks",
+                                                  "Merge basic blocks into superblocks");
 
 } // namespace
 

@@ -10,13 +10,9 @@ using namespace llvm;
 namespace seal {
 namespace {
 
-constexpr StringLiteral WayOut = "; give each target a label, and reach it by that label or through a table of "
-                                 "labels";
-
-const MCExpr &withoutSpecifier(const MCExpr &Value) {
-  const auto *Wrapped = dyn_cast<MCSpecifierExpr>(&Value);
-  return Wrapped != nullptr ? withoutSpecifier(*Wrapped->getSubExpr()) : Value;
-}
+constexpr StringLiteral WayOut =
+    "; give each target a label, and reach it by that label or through a table of "
+    "labels";
 
 bool isNonZeroNumber(const MCOperand &Operand) { return Operand.isImm() && Operand.getImm() != 0; }
 
@@ -24,21 +20,28 @@ bool isNonZeroNumber(const MCOperand &Operand) { return Operand.isImm() && Opera
 
 void refuseStatement(MCContext &Context, SMLoc Place, const Twine &What) {
   const std::string Message = ("-fseal=stream cannot seal " + What + ", or use -fseal=line").str();
-  // Only the parser's own handler knows which line of a .S file the preprocessor had there.
-  if (const SourceMgr *Sources = Context.getSourceManager())
-    Sources->PrintMessage(Place, SourceMgr::DK_Error, Message);
-  else
-    Context.reportError(Place, Message);
+  const SourceMgr *Sources = Context.getSourceManager();
+  if (Sources == nullptr) // inline assembly
+    return Context.reportError(Place, Message);
+  // Only the parser's handler knows which line of a .S file this was before preprocessing, but only
+  // reportError makes the assembly fail. So one prints, and the other is kept quiet.
+  Context.setDiagnosticHandler([](auto &&...) {});
+  Context.reportError(Place, Message);
+  Context.setDiagnosticHandler(
+      [](const SMDiagnostic &Problem, auto &&...) { Problem.print(nullptr, errs()); });
+  Sources->PrintMessage(Place, SourceMgr::DK_Error, Message);
 }
 
 const MCSymbol *OffsetChecker::labelOf(const MCExpr &Value) {
-  const MCExpr &Bare = withoutSpecifier(Value);
-  if (const auto *Sum = dyn_cast<MCBinaryExpr>(&Bare)) { // MIPS macros add a zero
+  if (const auto *Wrapped = dyn_cast<MCSpecifierExpr>(&Value))
+    return labelOf(*Wrapped->getSubExpr());
+  if (const auto *Sum = dyn_cast<MCBinaryExpr>(&Value)) { // MIPS macros add a zero
     const auto *Offset = dyn_cast<MCConstantExpr>(Sum->getRHS());
-    const bool AddsNothing = Sum->getOpcode() == MCBinaryExpr::Add && Offset != nullptr && Offset->getValue() == 0;
+    const bool AddsNothing =
+        Sum->getOpcode() == MCBinaryExpr::Add && Offset != nullptr && Offset->getValue() == 0;
     return AddsNothing ? labelOf(*Sum->getLHS()) : nullptr;
   }
-  const auto *Reference = dyn_cast<MCSymbolRefExpr>(&Bare);
+  const auto *Reference = dyn_cast<MCSymbolRefExpr>(&Value);
   return Reference != nullptr ? &Reference->getSymbol() : nullptr;
 }
 
@@ -50,7 +53,8 @@ bool OffsetChecker::computes(const MCInst &Inst) const {
   unsigned Sources = 0;
   bool Number = false;
   for (const MCOperand &Operand : drop_begin(Inst)) {
-    if (Operand.isReg() ? Computed.contains(Operand.getReg()) : Operand.isExpr() && labelOf(*Operand.getExpr()) == nullptr)
+    if (Operand.isReg() ? Computed.contains(Operand.getReg())
+                        : Operand.isExpr() && labelOf(*Operand.getExpr()) == nullptr)
       return true;
     Sources += Operand.isReg() && Operand.getReg() != Zero ? 1 : 0;
     Number |= isNonZeroNumber(Operand);
@@ -64,10 +68,12 @@ void OffsetChecker::checkInstruction(const MCInst &Inst, const Transfer &Kind, S
     if (!Target.isExpr() || labelOf(*Target.getExpr()) == nullptr)
       refuseStatement(Context, Place, "a branch that counts bytes" + WayOut);
   } else if (Kind.RegisterOperand >= 0) {
-    if (Computed.contains(Inst.getOperand(Kind.RegisterOperand).getReg()) || any_of(Inst, isNonZeroNumber))
+    if (Computed.contains(Inst.getOperand(Kind.RegisterOperand).getReg()) ||
+        any_of(Inst, isNonZeroNumber))
       refuseStatement(Context, Place, "a jump to a computed address" + WayOut);
   }
-  if (Names.describe(Inst).getNumDefs() == 0 || Inst.getNumOperands() == 0 || !Inst.getOperand(0).isReg())
+  if (Names.describe(Inst).getNumDefs() == 0 || Inst.getNumOperands() == 0 ||
+      !Inst.getOperand(0).isReg())
     return;
   const MCRegister Result = Inst.getOperand(0).getReg();
   if (Result != Zero && computes(Inst))
@@ -87,7 +93,8 @@ void OffsetChecker::noteValue(const MCExpr &Value, SMLoc Place) {
 void OffsetChecker::checkValues(const DenseSet<const MCSymbol *> &CodeLabels) {
   for (const auto &[Label, Place] : LabelsWithOffset)
     if (CodeLabels.contains(Label))
-      Context.reportError(Place, "-fseal=stream cannot seal an address that counts bytes from '" + Label->getName() + "'" + WayOut + ", or use -fseal=line");
+      Context.reportError(Place, "-fseal=stream cannot seal an address that counts bytes from '" +
+                                     Label->getName() + "'" + WayOut + ", or use -fseal=line");
 }
 
 } // namespace seal

@@ -35,7 +35,8 @@ protected:
 inline void insertMark(llvm::MachineBasicBlock &Block, llvm::MachineBasicBlock::iterator Before,
                        llvm::StringRef Mark) {
   llvm::MachineFunction &MF = *Block.getParent();
-  BuildMI(Block, Before, llvm::DebugLoc(), MF.getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::ANNOTATION_LABEL))
+  BuildMI(Block, Before, llvm::DebugLoc(),
+          MF.getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::ANNOTATION_LABEL))
       .addSym(MF.getContext().createNamedTempSymbol(Mark));
 }
 
@@ -51,7 +52,8 @@ inline bool takesNoSpace(const llvm::MachineInstr &Instruction) {
 /// Whether the hardware can go from this instruction to the next without a taken transfer.
 /// It does after a trap instruction; it does not after a call, because the return is one.
 inline bool continuesKeystream(const llvm::MachineInstr &Instruction) {
-  return !Instruction.isCall() && !Instruction.isReturn() && !(Instruction.isBarrier() && Instruction.isBranch());
+  return !Instruction.isCall() && !Instruction.isReturn() &&
+         !(Instruction.isBarrier() && Instruction.isBranch());
 }
 
 } // namespace seal

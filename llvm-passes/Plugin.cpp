@@ -28,10 +28,12 @@ namespace {
 // The short one's target starts a superblock, and needs a slot like any other.
 class SlotAfterLongBranch final : public MCCodeEmitter {
 public:
-  SlotAfterLongBranch(const Isa &Target, InstructionNames Names, std::unique_ptr<MCCodeEmitter> Inner)
+  SlotAfterLongBranch(const Isa &Target, InstructionNames Names,
+                      std::unique_ptr<MCCodeEmitter> Inner)
       : Target(Target), Names(Names), Inner(std::move(Inner)) {}
 
-  void encodeInstruction(const MCInst &Inst, SmallVectorImpl<char> &Bytes, SmallVectorImpl<MCFixup> &Fixups,
+  void encodeInstruction(const MCInst &Inst, SmallVectorImpl<char> &Bytes,
+                         SmallVectorImpl<MCFixup> &Fixups,
                          const MCSubtargetInfo &STI) const override {
     Inner->encodeInstruction(Inst, Bytes, Fixups, STI);
     if (Target.isLengthenedBranch(Names, Inst))
@@ -52,15 +54,17 @@ Target *registeredTarget(const Isa &Wanted) {
   return nullptr;
 }
 
-MCStreamer *createStreamer(const Triple &TheTriple, MCContext &Context, std::unique_ptr<MCAsmBackend> &&Backend,
-                           std::unique_ptr<MCObjectWriter> &&Writer, std::unique_ptr<MCCodeEmitter> &&Emitter) {
+MCStreamer *createStreamer(const Triple &TheTriple, MCContext &Context,
+                           std::unique_ptr<MCAsmBackend> &&Backend,
+                           std::unique_ptr<MCObjectWriter> &&Writer,
+                           std::unique_ptr<MCCodeEmitter> &&Emitter) {
   const Isa &Target = *findIsa(TheTriple);
   std::unique_ptr<MCInstrInfo> Instructions(registeredTarget(Target)->createMCInstrInfo());
   if (slotBytes() != 0)
-    Emitter = std::make_unique<SlotAfterLongBranch>(Target, InstructionNames{*Instructions, *Context.getRegisterInfo()},
-                                                    std::move(Emitter));
-  return new Streamer(Target, std::move(Instructions), Context, std::move(Backend), std::move(Writer),
-                      std::move(Emitter));
+    Emitter = std::make_unique<SlotAfterLongBranch>(
+        Target, InstructionNames{*Instructions, *Context.getRegisterInfo()}, std::move(Emitter));
+  return new Streamer(Target, std::move(Instructions), Context, std::move(Backend),
+                      std::move(Writer), std::move(Emitter));
 }
 
 void installStreamer() {
@@ -69,7 +73,8 @@ void installStreamer() {
       TargetRegistry::RegisterELFStreamer(*Registered, createStreamer);
 }
 
-void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/, TargetPassConfig *Config) {
+void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/,
+                      TargetPassConfig *Config) {
   static std::once_flag Installed; // ThinLTO comes here on several threads
   std::call_once(Installed, installStreamer);
   const Isa *Target = findIsa(Machine.getTargetTriple());
@@ -77,7 +82,8 @@ void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/, Tar
     return;
 
   // Passes that are inserted at one place run in the order of insertion.
-  const AnalysisID Anchor = PassRegistry::getPassRegistry()->getPassInfo(Target->LastLoopMaker)->getTypeInfo();
+  const AnalysisID Anchor =
+      PassRegistry::getPassRegistry()->getPassInfo(Target->LastLoopMaker)->getTypeInfo();
   Config->insertPass(&PatchableFunctionID, &ReserveRoomID);
   Config->insertPass(Anchor, &MergeSuperblocksID);
   if (FixFallThroughsOption)
@@ -92,14 +98,16 @@ const RegisterTargetPassConfigCallback Registration(addMachinePasses);
 // Bitcode meets the streamer only in a link with -fseal, so it has to carry the flag by itself.
 struct FlagBitcode : PassInfoMixin<FlagBitcode> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-    M.appendModuleInlineAsm((".pushsection " + FlagSection + ",\"\",@progbits\n.byte 0\n.popsection").str());
+    M.appendModuleInlineAsm(
+        (".pushsection " + FlagSection + ",\"\",@progbits\n.byte 0\n.popsection").str());
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 };
 
 void addModulePasses(PassBuilder &Builder) {
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes, OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
     if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink)
       Passes.addPass(FlagBitcode());
   });
@@ -109,20 +117,22 @@ void addModulePasses(PassBuilder &Builder) {
 
 // Clang's assembler loads no plugins and runs no passes. When the plugin is preloaded there, this
 // option's callback is the one moment between setting up the targets and making the streamer.
-cl::opt<Scheme> SchemeOption("seal-scheme", cl::desc("The scheme that the code is built for"), cl::init(Scheme::Stream),
-                             cl::values(clEnumValN(Scheme::Stream, "stream", "a keystream for each superblock"),
-                                        clEnumValN(Scheme::Line, "line", "pads for each block; code is unchanged")),
-                             cl::callback([](const Scheme &) { installStreamer(); }));
+cl::opt<Scheme> SchemeOption(
+    "seal-scheme", cl::desc("The scheme that the code is built for"), cl::init(Scheme::Stream),
+    cl::values(clEnumValN(Scheme::Stream, "stream", "a keystream for each superblock"),
+               clEnumValN(Scheme::Line, "line", "pads for each block; code is unchanged")),
+    cl::callback([](const Scheme &) { installStreamer(); }));
 
-cl::opt<IvScheme> IvOption("seal-iv", cl::desc("Where a superblock's IV comes from"), cl::init(IvScheme::Pc),
+cl::opt<IvScheme> IvOption("seal-iv", cl::desc("Where a superblock's IV comes from"),
+                           cl::init(IvScheme::Pc),
                            cl::values(clEnumValN(IvScheme::Pc, "pc", "its address"),
                                       clEnumValN(IvScheme::Inline, "inline", "a slot at its start"),
                                       clEnumValN(IvScheme::Mixed, "mixed", "both")));
 
-cl::opt<SuperblockMode> SuperblockOption("seal-superblocks", cl::desc("How superblocks are formed"),
-                                         cl::init(SuperblockMode::Merge),
-                                         cl::values(clEnumValN(SuperblockMode::None, "none", "one for each basic block"),
-                                                    clEnumValN(SuperblockMode::Merge, "merge", "as few as the layout allows")));
+cl::opt<SuperblockMode> SuperblockOption(
+    "seal-superblocks", cl::desc("How superblocks are formed"), cl::init(SuperblockMode::Merge),
+    cl::values(clEnumValN(SuperblockMode::None, "none", "one for each basic block"),
+               clEnumValN(SuperblockMode::Merge, "merge", "as few as the layout allows")));
 
 cl::opt<bool> FixFallThroughsOption("seal-fall-throughs", cl::init(true), cl::Hidden,
                                     cl::desc("Turn off to see the signer refuse the program"));

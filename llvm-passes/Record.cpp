@@ -15,9 +15,9 @@ void Record::emit(MCStreamer &Out) const {
   for (const auto &[Section, OfSection] : Entries) {
     const auto &Text = static_cast<const MCSectionELF &>(*Section);
     const unsigned Flags = ELF::SHF_LINK_ORDER | (Text.getFlags() & ELF::SHF_GROUP);
-    Out.switchSection(Context.getELFSection(".seal.record", ELF::SHT_PROGBITS, Flags, 0, Text.getGroup(),
-                                            Text.isComdat(), Text.getUniqueID(),
-                                            static_cast<const MCSymbolELF *>(Text.getBeginSymbol())));
+    Out.switchSection(Context.getELFSection(
+        ".seal.record", ELF::SHT_PROGBITS, Flags, 0, Text.getGroup(), Text.isComdat(),
+        Text.getUniqueID(), static_cast<const MCSymbolELF *>(Text.getBeginSymbol())));
     for (const Entry &Each : OfSection) {
       Out.emitInt32(Each.What);
       Out.emitSymbolValue(Each.Begin, 4);

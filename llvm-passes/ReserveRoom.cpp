@@ -24,7 +24,8 @@ uint64_t greatestGrowth(const MachineBasicBlock &Block) {
     if (Instruction.isInlineAsm()) {
       const StringRef Text = Instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName();
       Starts += 1 + Text.count('\n') + Text.count(';') + Text.count(':');
-    } else if (Instruction.isCall() || Instruction.isConditionalBranch() || Instruction.isPseudo()) {
+    } else if (Instruction.isCall() || Instruction.isConditionalBranch() ||
+               Instruction.isPseudo()) {
       ++Starts;
     }
   }
@@ -48,7 +49,8 @@ struct ReserveRoom : SealPass {
       return false;
     for (MachineBasicBlock &Block : MF) {
       const std::string Text = (".space " + Twine(greatestGrowth(Block))).str() + Signature.str();
-      BuildMI(Block, Block.SkipPHIsAndLabels(Block.begin()), DebugLoc(), Instructions.get(TargetOpcode::INLINEASM))
+      BuildMI(Block, Block.SkipPHIsAndLabels(Block.begin()), DebugLoc(),
+              Instructions.get(TargetOpcode::INLINEASM))
           .addExternalSymbol(MF.createExternalSymbolName(Text))
           .addImm(InlineAsm::Extra_HasSideEffects);
     }
@@ -65,7 +67,8 @@ struct ReleaseRoom : SealPass {
     for (MachineBasicBlock &Block : MF) {
       for (MachineInstr &Instruction : make_early_inc_range(Block)) {
         if (Instruction.isInlineAsm() &&
-            StringRef(Instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName()).ends_with(Signature)) {
+            StringRef(Instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName())
+                .ends_with(Signature)) {
           Instruction.eraseFromParent();
           Changed = true;
         }
@@ -75,7 +78,8 @@ struct ReleaseRoom : SealPass {
   }
 };
 
-const RegisterPass<ReserveRoom> Reserve("seal-reserve-room", "Reserve room for late jumps and slots");
+const RegisterPass<ReserveRoom> Reserve("seal-reserve-room",
+                                        "Reserve room for late jumps and slots");
 const RegisterPass<ReleaseRoom> Release("seal-release-room", "Release the reserved room");
 
 } // namespace

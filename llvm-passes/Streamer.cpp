@@ -21,7 +21,9 @@ namespace {
 // A smaller alignment may be the stride of a table, which an IV slot would overrun.
 constexpr uint64_t SmallestFixingAlignment = 32;
 
-bool isFunction(const MCSymbol &Symbol) { return static_cast<const MCSymbolELF &>(Symbol).getType() == ELF::STT_FUNC; }
+bool isFunction(const MCSymbol &Symbol) {
+  return static_cast<const MCSymbolELF &>(Symbol).getType() == ELF::STT_FUNC;
+}
 
 unsigned sectionFlags(const MCSection *Section) {
   return Section != nullptr ? static_cast<const MCSectionELF *>(Section)->getFlags() : 0;
@@ -32,14 +34,16 @@ unsigned sectionFlags(const MCSection *Section) {
 Streamer::Streamer(const Isa &Target, std::unique_ptr<MCInstrInfo> Instructions, MCContext &Context,
                    std::unique_ptr<MCAsmBackend> Backend, std::unique_ptr<MCObjectWriter> Writer,
                    std::unique_ptr<MCCodeEmitter> Emitter)
-    : MCELFStreamer(Context, std::move(Backend), std::move(Writer), std::move(Emitter)), Target(Target),
-      Instructions(std::move(Instructions)), Names{*this->Instructions, *Context.getRegisterInfo()},
-      Offsets(Context, Target, Names), Subtarget(Context.getSubtargetInfo()) {}
+    : MCELFStreamer(Context, std::move(Backend), std::move(Writer), std::move(Emitter)),
+      Target(Target), Instructions(std::move(Instructions)),
+      Names{*this->Instructions, *Context.getRegisterInfo()}, Offsets(Context, Target, Names),
+      Subtarget(Context.getSubtargetInfo()) {}
 
 // Null wherever there is nothing to follow.
 Streamer::Flow *Streamer::flow() {
   const MCSectionSubPair Section = getCurrentSection();
-  if (Nested || SchemeOption != Scheme::Stream || (sectionFlags(Section.first) & ELF::SHF_EXECINSTR) == 0)
+  if (Nested || SchemeOption != Scheme::Stream ||
+      (sectionFlags(Section.first) & ELF::SHF_EXECINSTR) == 0)
     return nullptr;
   std::unique_ptr<Flow> &State = Flows[Section];
   if (!State)
@@ -47,14 +51,13 @@ Streamer::Flow *Streamer::flow() {
   return State.get();
 }
 
-void Streamer::refuse(const Twine &What) {
-  refuseStatement(getContext(), getStartTokLoc(), What);
-}
+void Streamer::refuse(const Twine &What) { refuseStatement(getContext(), getStartTokLoc(), What); }
 
 void Streamer::refuseIfShifted(const Flow &State) {
   if (State.Shifted)
-    refuse("code that is found by its offset, because a jump or IV slot was added before it; give it "
-           "a label, or place it with .org");
+    refuse(
+        "code that is found by its offset, because a jump or IV slot was added before it; give it "
+        "a label, or place it with .org");
 }
 
 MCSymbol *Streamer::placeLabel() {
@@ -65,7 +68,8 @@ MCSymbol *Streamer::placeLabel() {
 
 void Streamer::map(Flow &State, bool AsCode) {
   if (!Target.CodeMappingSymbol.empty() && std::exchange(State.MappedAsCode, AsCode) != AsCode)
-    MCELFStreamer::emitLabel(getContext().createLocalSymbol(AsCode ? Target.CodeMappingSymbol : Target.DataMappingSymbol));
+    MCELFStreamer::emitLabel(getContext().createLocalSymbol(AsCode ? Target.CodeMappingSymbol
+                                                                   : Target.DataMappingSymbol));
 }
 
 void Streamer::closeCode(Flow &State) {
@@ -92,6 +96,7 @@ void Streamer::beginInstruction(Flow &State) {
   }
   State.Labels.clear();
   State.Here = nullptr;
+  State.HasCode = true;
   State.LabelsBeforePadding = State.AtFunction = State.HasSlot = false;
   State.DeadBytes = 0;
 }
@@ -112,7 +117,8 @@ void Streamer::endInstruction(Flow &State, const Transfer &Kind) {
 void Streamer::jumpTo(Flow &State, MCSymbol &Label) {
   const SaveAndRestore Guard(Nested, true);
   beginInstruction(State);
-  for (const MCInst &Inst : Target.makeJump(Names, *Subtarget, MCSymbolRefExpr::create(&Label, getContext())))
+  for (const MCInst &Inst :
+       Target.makeJump(Names, *Subtarget, MCSymbolRefExpr::create(&Label, getContext())))
     MCELFStreamer::emitInstruction(Inst, *Subtarget);
   State.By = Reach::Jump;
   State.Shifted = true;
@@ -140,7 +146,8 @@ void Streamer::skipSlotsInOperands(MCInst &Inst) {
     raw_string_ostream Printed(Text);
     getContext().getAsmInfo()->printExpr(Printed, *Wrapped);
     if (StringRef(Text).starts_with(Target.InstructionSpecifier))
-      Operand.setExpr(MCSpecifierExpr::create(PastSlot[Label], Wrapped->getSpecifier(), getContext()));
+      Operand.setExpr(
+          MCSpecifierExpr::create(PastSlot[Label], Wrapped->getSpecifier(), getContext()));
   }
 }
 
@@ -157,23 +164,26 @@ void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &ST
       Offsets.forgetRegisters();
     Offsets.checkInstruction(Inst, Kind, getStartTokLoc());
     if (Kind.Effect == Transfer::ConditionalCall)
-      refuse("a conditional call, whose return point is also fallen into; branch around a plain call");
+      refuse(
+          "a conditional call, whose return point is also fallen into; branch around a plain call");
     if (Kind.TargetOperand >= 0 && Inst.getOperand(Kind.TargetOperand).isExpr()) {
       MCOperand &Operand = Inst.getOperand(Kind.TargetOperand);
       Operand.setExpr(restartAtDot(*State, Operand.getExpr()));
       BranchTargets.insert(OffsetChecker::labelOf(*Operand.getExpr()));
     }
     if (State->By == Reach::InData)
-      refuse("data that runs into an instruction; move it to .rodata, or, if it encodes instructions, "
-             "declare the label before it a function with .type");
-    if (State->By == Reach::Never && isNop(Inst, STI))
+      refuse(
+          "data that runs into an instruction; move it to .rodata, or, if it encodes instructions, "
+          "declare the label before it a function with .type");
+    if (State->By == Reach::Never && State->HasCode && isNop(Inst, STI))
       return emitDeadBytes(Target.Nop.size(), [&] { MCELFStreamer::emitInstruction(Inst, STI); });
     if (State->By == Reach::Never)
       refuseIfShifted(*State);
   } else {
     Offsets.forgetRegisters();
     if (Kind.Effect == Transfer::Conditional && Inst.getOperand(Kind.TargetOperand).isExpr())
-      CompiledTargets.insert(OffsetChecker::labelOf(*Inst.getOperand(Kind.TargetOperand).getExpr()));
+      CompiledTargets.insert(
+          OffsetChecker::labelOf(*Inst.getOperand(Kind.TargetOperand).getExpr()));
   }
 
   skipSlotsInOperands(Inst);
@@ -247,7 +257,8 @@ void Streamer::emitData(function_ref<void()> Emit) {
   const SaveAndRestore Guard(Nested, true);
   if (State == nullptr)
     return Emit();
-  if (State->By == Reach::Falling || State->AtFunction || (!State->Labels.empty() && isMark(*State->Labels.back(), StartMark))) {
+  if (State->By == Reach::Falling || State->AtFunction ||
+      (!State->Labels.empty() && isMark(*State->Labels.back(), StartMark))) {
     beginInstruction(*State);
     Emit();
     return endInstruction(*State, {});
@@ -321,15 +332,18 @@ void Streamer::emitPadding(bool FixesPosition, function_ref<void()> Emit) {
 
 void Streamer::emitAlignment(Align Alignment, function_ref<void()> Emit) {
   const Flow *State = flow();
-  if (State != nullptr && State->By != Reach::InData && Alignment.value() <= Target.alignment(*Subtarget)) {
+  if (State != nullptr && State->By != Reach::InData &&
+      Alignment.value() <= Target.alignment(*Subtarget)) {
     const SaveAndRestore Guard(Nested, true);
     return Emit(); // which adds nothing
   }
   emitPadding(Alignment.value() >= SmallestFixingAlignment, Emit);
 }
 
-void Streamer::emitValueToAlignment(Align Alignment, int64_t Fill, uint8_t FillLen, unsigned MaxBytes) {
-  emitAlignment(Alignment, [&] { MCELFStreamer::emitValueToAlignment(Alignment, Fill, FillLen, MaxBytes); });
+void Streamer::emitValueToAlignment(Align Alignment, int64_t Fill, uint8_t FillLen,
+                                    unsigned MaxBytes) {
+  emitAlignment(Alignment,
+                [&] { MCELFStreamer::emitValueToAlignment(Alignment, Fill, FillLen, MaxBytes); });
 }
 
 void Streamer::emitCodeAlignment(Align Alignment, const MCSubtargetInfo *STI, unsigned MaxBytes) {

@@ -22,8 +22,9 @@ namespace seal {
 
 class Streamer final : public llvm::MCELFStreamer {
 public:
-  Streamer(const Isa &Target, std::unique_ptr<llvm::MCInstrInfo> Instructions, llvm::MCContext &Context,
-           std::unique_ptr<llvm::MCAsmBackend> Backend, std::unique_ptr<llvm::MCObjectWriter> Writer,
+  Streamer(const Isa &Target, std::unique_ptr<llvm::MCInstrInfo> Instructions,
+           llvm::MCContext &Context, std::unique_ptr<llvm::MCAsmBackend> Backend,
+           std::unique_ptr<llvm::MCObjectWriter> Writer,
            std::unique_ptr<llvm::MCCodeEmitter> Emitter);
 
   void emitInstruction(const llvm::MCInst &Inst, const llvm::MCSubtargetInfo &STI) override;
@@ -32,8 +33,10 @@ public:
   void emitBytes(llvm::StringRef Data) override;
   void emitValueImpl(const llvm::MCExpr *Value, unsigned Size, llvm::SMLoc Loc) override;
   void emitFill(const llvm::MCExpr &NumBytes, uint64_t FillValue, llvm::SMLoc Loc) override;
-  void emitValueToAlignment(llvm::Align Alignment, int64_t Fill, uint8_t FillLen, unsigned MaxBytes) override;
-  void emitCodeAlignment(llvm::Align Alignment, const llvm::MCSubtargetInfo *STI, unsigned MaxBytes) override;
+  void emitValueToAlignment(llvm::Align Alignment, int64_t Fill, uint8_t FillLen,
+                            unsigned MaxBytes) override;
+  void emitCodeAlignment(llvm::Align Alignment, const llvm::MCSubtargetInfo *STI,
+                         unsigned MaxBytes) override;
   void emitValueToOffset(const llvm::MCExpr *Offset, unsigned char Value, llvm::SMLoc Loc) override;
   void finishImpl() override;
 
@@ -51,14 +54,15 @@ private:
   struct Flow {
     Reach By = Reach::Never;
     std::optional<Reach> AfterDelaySlot;
-    llvm::MCSymbol *CodeBegin = nullptr;  ///< Of the open range of code.
-    llvm::MCSymbol *Here = nullptr;       ///< A label that the assembler made for `.`.
+    llvm::MCSymbol *CodeBegin = nullptr;              ///< Of the open range of code.
+    llvm::MCSymbol *Here = nullptr;                   ///< A label that the assembler made for `.`.
     llvm::SmallVector<const llvm::MCSymbol *> Labels; ///< That wait for their first instruction.
     bool LabelsBeforePadding = false;
+    bool HasCode = false;
     bool AtFunction = false;
     bool HasSlot = false;
-    bool Shifted = false;    ///< Bytes were added since the last position that the source fixes.
-    uint64_t DeadBytes = 0;  ///< Of padding whose size the source spells out.
+    bool Shifted = false;   ///< Bytes were added since the last position that the source fixes.
+    uint64_t DeadBytes = 0; ///< Of padding whose size the source spells out.
     std::optional<bool> MappedAsCode;
   };
 

@@ -46,7 +46,8 @@ WEAK ssize_t write(int file, const void *buffer, size_t size)
 
 WEAK off_t lseek(int file, off_t offset, int whence)
 {
-    int64_t position = HOST_CALL(SEEK, file, (uint32_t)offset, (uint32_t)((int64_t)offset >> 32), whence);
+    int64_t position =
+        HOST_CALL(SEEK, file, (uint32_t)offset, (uint32_t)((int64_t)offset >> 32), whence);
 
     if (position != (off_t)position) {
         errno = EOVERFLOW;
@@ -60,7 +61,8 @@ static int convert_status(int64_t result, const struct seal_host_stat *host, str
     if (result < 0) {
         return -1;
     }
-    *status = (struct stat){.st_mode = host->mode, .st_size = (off_t)host->size, .st_nlink = 1, .st_blksize = BUFSIZ};
+    *status = (struct stat){
+        .st_mode = host->mode, .st_size = (off_t)host->size, .st_nlink = 1, .st_blksize = BUFSIZ};
     status->st_atime = status->st_mtime = status->st_ctime = host->modified;
     status->st_ino = (ino_t)host->inode;
     if (status->st_size != host->size) {

@@ -8,6 +8,7 @@
 int64_t __seal_host_call(struct seal_host_call call);
 
 #define HOST_CALL(name, ...) \
-    __seal_host_call((struct seal_host_call){.operation = SEAL_HOST_##name, .arguments = {__VA_ARGS__}})
+    __seal_host_call( \
+        (struct seal_host_call){.operation = SEAL_HOST_##name, .arguments = {__VA_ARGS__}})
 
 #endif

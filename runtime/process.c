@@ -19,13 +19,15 @@ WEAK int gettimeofday(struct timeval *now, void *zone)
     int64_t elapsed = HOST_CALL(MICROSECONDS, 0);
 
     (void)zone;
-    *now = (struct timeval){RESET_TIME + (elapsed / MICROSECONDS), (suseconds_t)(elapsed % MICROSECONDS)};
+    *now = (struct timeval){RESET_TIME + (elapsed / MICROSECONDS),
+                            (suseconds_t)(elapsed % MICROSECONDS)};
     return 0;
 }
 
 WEAK clock_t times(struct tms *used)
 {
-    *used = (struct tms){.tms_utime = (clock_t)(HOST_CALL(MICROSECONDS, 0) * CLOCKS_PER_SEC / MICROSECONDS)};
+    *used = (struct tms){.tms_utime =
+                             (clock_t)(HOST_CALL(MICROSECONDS, 0) * CLOCKS_PER_SEC / MICROSECONDS)};
     return used->tms_utime;
 }
 

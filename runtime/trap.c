@@ -4,7 +4,8 @@
 #include <stddef.h>
 
 _Static_assert(sizeof(struct seal_frame) == SEAL_FRAME_BYTES, "trap_entry.S lays frames out");
-_Static_assert(offsetof(struct seal_frame, extra) == SEAL_FRAME_EXTRA, "trap_entry.S lays frames out");
+_Static_assert(offsetof(struct seal_frame, extra) == SEAL_FRAME_EXTRA,
+               "trap_entry.S lays frames out");
 
 enum { CALL_INSTRUCTION_BYTES = 4, STACK_ALIGNMENT = 16 };
 

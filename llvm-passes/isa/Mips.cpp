@@ -11,7 +11,8 @@ namespace {
 Transfer classify(const InstructionNames &Names, const MCInst &Inst) {
   const MCInstrDesc &Description = Names.describe(Inst);
   if (!Description.hasDelaySlot())
-    return {Inst.getNumOperands() == 0 && Names.of(Inst) == "ERET" ? Transfer::Jump : Transfer::None};
+    return {Inst.getNumOperands() == 0 && Names.of(Inst) == "ERET" ? Transfer::Jump
+                                                                   : Transfer::None};
 
   const StringRef Name = Names.of(Inst);
   const int Last = static_cast<int>(Inst.getNumOperands()) - 1;
@@ -26,13 +27,15 @@ Transfer classify(const InstructionNames &Names, const MCInst &Inst) {
 
   const bool OnZero = Last > 0 && Names.is(Inst.getOperand(0), "ZERO");
   if (Name.contains("ZAL"))
-    return {OnZero && !Name.ends_with("LL") ? Transfer::Call : Transfer::ConditionalCall, true, Last};
-  const bool Always =
-      Name == "BEQ" ? Inst.getOperand(0).getReg() == Inst.getOperand(1).getReg() : Name == "BGEZ" && OnZero;
+    return {OnZero && !Name.ends_with("LL") ? Transfer::Call : Transfer::ConditionalCall, true,
+            Last};
+  const bool Always = Name == "BEQ" ? Inst.getOperand(0).getReg() == Inst.getOperand(1).getReg()
+                                    : Name == "BGEZ" && OnZero;
   return {Always ? Transfer::Jump : Transfer::Conditional, true, Last};
 }
 
-SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtargetInfo &, const MCExpr *Target) {
+SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtargetInfo &,
+                                const MCExpr *Target) {
   const MCRegister Zero = Names.reg("ZERO");
   return {MCInstBuilder(Names.opcode("BEQ")).addReg(Zero).addReg(Zero).addExpr(Target),
           MCInstBuilder(Names.opcode("SLL")).addReg(Zero).addReg(Zero).addImm(0)};

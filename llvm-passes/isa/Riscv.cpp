@@ -15,7 +15,8 @@ Transfer classify(const InstructionNames &Names, const MCInst &Inst) {
   const int Last = static_cast<int>(Inst.getNumOperands()) - 1;
   if (Names.describe(Inst).isConditionalBranch())
     return {Transfer::Conditional, false, Last};
-  const Transfer::Kind ByLink = Last >= 0 && Names.is(Inst.getOperand(0), "X0") ? Transfer::Jump : Transfer::Call;
+  const Transfer::Kind ByLink =
+      Last >= 0 && Names.is(Inst.getOperand(0), "X0") ? Transfer::Jump : Transfer::Call;
   return StringSwitch<Transfer>(Names.of(Inst))
       .Case("JAL", {ByLink, false, Last})
       .Case("JALR", {ByLink, false, -1, 1})
@@ -27,7 +28,8 @@ Transfer classify(const InstructionNames &Names, const MCInst &Inst) {
       .Default({});
 }
 
-SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtargetInfo &STI, const MCExpr *Target) {
+SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtargetInfo &STI,
+                                const MCExpr *Target) {
   if (compresses(STI))
     return {MCInstBuilder(Names.opcode("C_J")).addExpr(Target)};
   return {MCInstBuilder(Names.opcode("JAL")).addReg(Names.reg("X0")).addExpr(Target)};
@@ -51,6 +53,8 @@ const Isa Riscv{Triple::riscv32,
                 [](const MCSubtargetInfo &STI) { return compresses(STI) ? 2U : 4U; },
                 classify,
                 makeJump,
-                [](const InstructionNames &Names, const MCInst &Inst) { return Names.of(Inst).starts_with("PseudoLongB"); }};
+                [](const InstructionNames &Names, const MCInst &Inst) {
+                  return Names.of(Inst).starts_with("PseudoLongB");
+                }};
 
 } // namespace seal

@@ -6,8 +6,7 @@
 #include "exec/translator.h"
 #include "tcg/tcg.h"
 
-#define SEAL_CPU_OFFSET(field) \
-    ((ptrdiff_t)offsetof(CPUState, field) - (ptrdiff_t)sizeof(CPUState))
+#define SEAL_CPU_OFFSET(field) ((ptrdiff_t)offsetof(CPUState, field) - (ptrdiff_t)sizeof(CPUState))
 
 extern bool seal_modelled;
 

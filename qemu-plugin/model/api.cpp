@@ -35,7 +35,8 @@ Program load_program(const Settings &settings, const Isa &isa) {
   const ConstBytes bytes(reinterpret_cast<const uint8_t *>(file.data()), file.size());
   if (settings.flag("unprotected"))
     return load_plain(bytes, isa.elf_machine);
-  return load_sealed(bytes, {key_from(settings, "device_key"), key_from(settings, "vendor_key")}, isa.elf_machine);
+  return load_sealed(bytes, {key_from(settings, "device_key"), key_from(settings, "vendor_key")},
+                     isa.elf_machine);
 }
 
 void report_loading(const Program &program, Report &report) {
@@ -60,7 +61,8 @@ void report_loading(const Program &program, Report &report) {
       report.count("fault.address", *stop.address);
       report.count("fault.pc", chip->core.pc());
       report.count("fault.cycle", chip->clock.now);
-      message += " (pc " + hex(chip->core.pc()) + ", cycle " + std::to_string(chip->clock.now) + ")";
+      message +=
+          " (pc " + hex(chip->core.pc()) + ", cycle " + std::to_string(chip->clock.now) + ")";
     }
   }
   report.add("message", message);
@@ -87,16 +89,18 @@ const SealBoard *start(std::string_view isa_name) {
   static std::vector<SealRegion> regions;
   for (const Region &region : chip->memory.regions()) {
     const bool device = region.kind == RegionKind::Device;
-    regions.push_back({region.address, region.size, device ? nullptr : chip->memory.view(region.address, 0).data()});
+    regions.push_back({region.address, region.size,
+                       device ? nullptr : chip->memory.view(region.address, 0).data()});
   }
-  static const SealBoard board{.entry = chip->program.entry,
-                               .modelled = chip->settings.flag("modelled"),
-                               .regions = regions.data(),
-                               .region_count = regions.size(),
-                               .clock = &chip->clock.now,
-                               .data_hits = chip->memory.data_cache().hits(),
-                               .line_shift = static_cast<uint32_t>(std::countr_zero(chip->memory.line_bytes())),
-                               .hit_mask = chip->memory.data_cache().hit_mask()};
+  static const SealBoard board{
+      .entry = chip->program.entry,
+      .modelled = chip->settings.flag("modelled"),
+      .regions = regions.data(),
+      .region_count = regions.size(),
+      .clock = &chip->clock.now,
+      .data_hits = chip->memory.data_cache().hits(),
+      .line_shift = static_cast<uint32_t>(std::countr_zero(chip->memory.line_bytes())),
+      .hit_mask = chip->memory.data_cache().hit_mask()};
   return &board;
 }
 
@@ -121,7 +125,8 @@ void seal_model_enter(SealRun *run) {
 }
 
 void seal_model_access(uint32_t address, uint32_t index) {
-  if (const SealAction action = guarded([&] { return chip->core.access(address, index); })) [[unlikely]]
+  if (const SealAction action = guarded([&] { return chip->core.access(address, index); }))
+      [[unlikely]]
     seal::restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
 }
 
@@ -129,7 +134,9 @@ void seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vec
   guarded([&] { chip->core.trap(kind, pc, base, vector); });
 }
 
-uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base) { return chip->core.resume_base(pc, saved_base); }
+uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base) {
+  return chip->core.resume_base(pc, saved_base);
+}
 
 uint32_t seal_model_device_read(uint32_t address) { return chip->host.read(address); }
 

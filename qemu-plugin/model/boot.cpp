@@ -55,7 +55,8 @@ void Memory::boot(const Settings &settings, const Program &program) {
   const bool checks_image = settings.choice("code.engine", {"none", "image"}) == 1;
   settings.choice("data.engine", {"none"});
   if (checks_image && !cached_)
-    settings.reject("code.engine", "none on a machine without caches; a cache of one line is a fetch buffer");
+    settings.reject("code.engine",
+                    "none on a machine without caches; a cache of one line is a fetch buffer");
 
   data_engine_ = make_no_engine(hardware);
   for (const Segment &segment : program.segments) {

@@ -29,8 +29,9 @@ public:
   Cache(uint32_t lines, uint32_t associativity, uint32_t line_bytes)
       : associativity_(std::min(associativity, lines)),
         set_mask_(lines == 0 ? 0 : (lines / associativity_) - 1),
-        line_shift_(std::countr_zero(line_bytes)), hit_mask_(std::max(4096U, std::bit_ceil(lines) * 4) - 1),
-        ways_(lines), hits_(hit_mask_ + 1, kWithdrawn) {}
+        line_shift_(std::countr_zero(line_bytes)),
+        hit_mask_(std::max(4096U, std::bit_ceil(lines) * 4) - 1), ways_(lines),
+        hits_(hit_mask_ + 1, kWithdrawn) {}
 
   SealHitEntry &entry_of(Address line) { return hits_[(line >> line_shift_) & hit_mask_]; }
 
@@ -89,7 +90,8 @@ private:
   static constexpr SealHitEntry kWithdrawn{kNoLine, kNoLine, 0};
 
   std::span<Way> set_of(Address line) {
-    return {ways_.data() + (size_t{(line >> line_shift_) & set_mask_} * associativity_), associativity_};
+    return {ways_.data() + (size_t{(line >> line_shift_) & set_mask_} * associativity_),
+            associativity_};
   }
   void withdraw(SealHitEntry &entry) {
     if (entry.read_tag == kNoLine)

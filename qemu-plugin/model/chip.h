@@ -10,7 +10,8 @@ namespace seal {
 struct Chip {
   Chip(Settings machine, const Isa &isa, Program loaded, int lifeline)
       : settings(std::move(machine)), program(std::move(loaded)), memory(settings, program, clock),
-        host(settings, memory, clock, lifeline), events(settings, memory, [this] { host.check_lifeline(); }),
+        host(settings, memory, clock, lifeline),
+        events(settings, memory, [this] { host.check_lifeline(); }),
         core(settings, isa, program, memory, clock, events) {}
 
   Settings settings;

@@ -27,8 +27,8 @@ enum class Stall : uint8_t {
 
 inline constexpr auto kStallNames = std::to_array<std::string_view>(
     {"load_use", "multiply", "divide", "branch", "trap", "idle", "instruction_tlb",
-     "instruction_memory", "data_tlb", "data_memory", "code_engine", "data_engine",
-     "cipher", "iv_slot"});
+     "instruction_memory", "data_tlb", "data_memory", "code_engine", "data_engine", "cipher",
+     "iv_slot"});
 
 struct Counts {
   uint64_t instructions = 0;

@@ -8,15 +8,16 @@ Cycle divide_up(uint64_t dividend, uint64_t divisor) { return (dividend + diviso
 
 } // namespace
 
-Core::Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory, Clock &clock,
-           Events &events)
-    : clock_(clock), memory_(memory), events_(events), fetcher_(isa, program, memory), predictor_(settings, isa),
-      translator_(settings, isa, fetcher_, memory, predictor_),
+Core::Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory,
+           Clock &clock, Events &events)
+    : clock_(clock), memory_(memory), events_(events), fetcher_(isa, program, memory),
+      predictor_(settings, isa), translator_(settings, isa, fetcher_, memory, predictor_),
       load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
       mispredict_cycles_(settings.number("core.mispredict_cycles", 0, 1000)),
       trap_cycles_(settings.number("core.trap_cycles", 1, 1000)),
       cipher_bits_per_cycle_(settings.number("cipher.bits_per_cycle", 32, Trivium::kWarmUpRounds)),
-      restart_cycles_(fetcher_.streaming() ? divide_up(Trivium::kWarmUpRounds, cipher_bits_per_cycle_) : 0),
+      restart_cycles_(
+          fetcher_.streaming() ? divide_up(Trivium::kWarmUpRounds, cipher_bits_per_cycle_) : 0),
       longest_issue_(restart_cycles_ + load_use_cycles_), pc_(program.entry) {}
 
 // Every entry that is not a plain hit. The previous run has been retired.
@@ -78,7 +79,9 @@ bool Core::fetch(const Run &run) {
     throw Stop::bad_address(run.fault, run.pc);
   const Address line = run.pc & -memory_.line_bytes();
   const bool changed = memory_.fetch(line);
-  return run.end - line > memory_.line_bytes() ? memory_.fetch(line + memory_.line_bytes()) || changed : changed;
+  return run.end - line > memory_.line_bytes()
+             ? memory_.fetch(line + memory_.line_bytes()) || changed
+             : changed;
 }
 
 SealAction Core::replay(Replay done, bool retranslate) {

@@ -14,8 +14,8 @@ namespace seal {
 
 class Core {
 public:
-  Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory, Clock &clock,
-       Events &events);
+  Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory,
+       Clock &clock, Events &events);
 
   SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
     return translator_.translate(pc, base, first_in_block, delay_slot);
@@ -26,7 +26,8 @@ public:
     if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
       return enter_after_trap(run);
     const Cycle now = retire(previous, run.pc, run.at_base);
-    if (run.hit->read_tag != run.hit_line || now + run.last_start + longest_issue_ >= deadline_) [[unlikely]] {
+    if (run.hit->read_tag != run.hit_line || now + run.last_start + longest_issue_ >= deadline_)
+        [[unlikely]] {
       clock_.now = now;
       return attend(run, previous.last_loads);
     }
@@ -69,7 +70,8 @@ private:
 
   // Times the start of a run whose line is at hand.
   [[gnu::always_inline]] Cycle issue(const Run &run, uint32_t pending_loads, Cycle now) {
-    const Cycle interlock = load_use_cycles_ * static_cast<Cycle>((pending_loads & run.first_reads) != 0);
+    const Cycle interlock =
+        load_use_cycles_ * static_cast<Cycle>((pending_loads & run.first_reads) != 0);
     const Cycle cipher = cipher_owed_;
     clock_.counts[Stall::LoadUse] += interlock;
     clock_.counts[Stall::Cipher] += cipher;
@@ -77,7 +79,9 @@ private:
     return now + cipher + interlock;
   }
 
-  bool event_within(const Run &run) const { return clock_.now + run.last_start >= deadline_ && run.last_start != 0; }
+  bool event_within(const Run &run) const {
+    return clock_.now + run.last_start >= deadline_ && run.last_start != 0;
+  }
   SealAction attend(Run &run, uint32_t pending_loads);
   SealAction resume(Run &run);
   SealAction enter_after_trap(Run &run);

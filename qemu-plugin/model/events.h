@@ -15,7 +15,8 @@ class Events {
 public:
   // `poll` is called every so often, and may throw.
   Events(const Settings &settings, Memory &memory, std::function<void()> poll)
-      : attacker_(settings, memory), limit_(settings.number("max_cycles", 0, kNever)), poll_(std::move(poll)) {}
+      : attacker_(settings, memory), limit_(settings.number("max_cycles", 0, kNever)),
+        poll_(std::move(poll)) {}
 
   Cycle next() const { return std::min({alarm_, limit_, attacker_.next(), next_poll_}); }
   void set_alarm(Cycle cycle) { alarm_ = cycle; }

@@ -30,7 +30,9 @@ Trivium::Wide Fetcher::iv(Address base) const {
 uint8_t Fetcher::keystream_byte(Address base, Address offset) {
   auto found = keystreams_.find(base);
   if (found == keystreams_.end())
-    found = keystreams_.emplace(base, Keystream{{Trivium::integer(stream_->keys.stream), iv(base)}, {}}).first;
+    found =
+        keystreams_.emplace(base, Keystream{{Trivium::integer(stream_->keys.stream), iv(base)}, {}})
+            .first;
   auto &[cipher, words] = found->second;
   while (words.size() <= offset / 8)
     words.push_back(cipher.next());

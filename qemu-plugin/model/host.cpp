@@ -35,17 +35,21 @@ int picolibc_errno(int host_errno) {
 }
 
 int host_open_flags(uint32_t flags) {
-  const auto when = [&](uint32_t bits, int host_flag) { return (flags & bits) == bits ? host_flag : 0; };
+  const auto when = [&](uint32_t bits, int host_flag) {
+    return (flags & bits) == bits ? host_flag : 0;
+  };
   const int both = when(SEAL_OPEN_READ | SEAL_OPEN_WRITE, O_RDWR);
   return (both != 0 ? both : when(SEAL_OPEN_WRITE, O_WRONLY)) | when(SEAL_OPEN_APPEND, O_APPEND) |
-         when(SEAL_OPEN_CREATE, O_CREAT) | when(SEAL_OPEN_TRUNCATE, O_TRUNC) | when(SEAL_OPEN_EXCLUSIVE, O_EXCL);
+         when(SEAL_OPEN_CREATE, O_CREAT) | when(SEAL_OPEN_TRUNCATE, O_TRUNC) |
+         when(SEAL_OPEN_EXCLUSIVE, O_EXCL);
 }
 
 } // namespace
 
 Host::Host(const Settings &settings, Memory &memory, const Clock &clock, int lifeline)
     : memory_(memory), clock_(clock), lifeline_(lifeline),
-      cycles_per_second_(settings.number("core.frequency", 1, 100'000'000'000)), arguments_(settings.all("argument")) {}
+      cycles_per_second_(settings.number("core.frequency", 1, 100'000'000'000)),
+      arguments_(settings.all("argument")) {}
 
 uint32_t Host::read(Address address) const {
   if (address == SEAL_HOST_CYCLES)
@@ -60,7 +64,8 @@ void Host::write(Address address, uint32_t value) {
     try {
       write_all(STDOUT_FILENO, bytes_of(value).first(1));
     } catch (const Failure &failure) {
-      throw Stop::cannot_start(std::string("cannot write to the console: ") + std::strerror(failure.host_errno));
+      throw Stop::cannot_start(std::string("cannot write to the console: ") +
+                               std::strerror(failure.host_errno));
     }
   }
   if (address != SEAL_HOST_CALL)
@@ -92,7 +97,8 @@ int64_t Host::call(const seal_host_call &call) {
   case SEAL_HOST_WRITE:
     return write_file(file_of(first), second, third);
   case SEAL_HOST_SEEK:
-    return checked(lseek(file_of(first), static_cast<off_t>(uint64_t{third} << 32 | second), static_cast<int>(fourth)));
+    return checked(lseek(file_of(first), static_cast<off_t>(uint64_t{third} << 32 | second),
+                         static_cast<int>(fourth)));
   case SEAL_HOST_STAT:
     checked(stat(path_at(first).c_str(), &status));
     return store_status(status, second);
@@ -112,7 +118,8 @@ int64_t Host::call(const seal_host_call &call) {
   case SEAL_HOST_ISATTY:
     return isatty(file_of(first));
   case SEAL_HOST_MICROSECONDS:
-    return static_cast<int64_t>(static_cast<unsigned __int128>(clock_.now) * 1'000'000 / cycles_per_second_);
+    return static_cast<int64_t>(static_cast<unsigned __int128>(clock_.now) * 1'000'000 /
+                                cycles_per_second_);
   default:
     throw Failure{ENOSYS};
   }
@@ -135,7 +142,8 @@ int64_t Host::copy_arguments(Address buffer, uint32_t size) {
 }
 
 int64_t Host::open(const std::string &path, uint32_t flags, uint32_t mode) {
-  const auto file = static_cast<int>(checked(::open(path.c_str(), host_open_flags(flags), mode & 0777)));
+  const auto file =
+      static_cast<int>(checked(::open(path.c_str(), host_open_flags(flags), mode & 0777)));
   auto place = std::ranges::find(files_, -1);
   if (place == files_.end())
     place = files_.emplace(place);
@@ -186,7 +194,8 @@ void Host::write_all(int file, ConstBytes bytes) const {
 }
 
 int64_t Host::store_status(const struct stat &status, Address address) {
-  seal_host_stat result{status.st_size, status.st_mtime, status.st_mode, static_cast<uint32_t>(status.st_ino)};
+  seal_host_stat result{status.st_size, status.st_mtime, status.st_mode,
+                        static_cast<uint32_t>(status.st_ino)};
   require_memory(address, sizeof result, true);
   memory_.write(address, bytes_of(result));
   return 0;

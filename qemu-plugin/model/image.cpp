@@ -83,7 +83,8 @@ Digest wrapping_key(const CurveKey &ephemeral, const CurveKey &device_private) {
   hmac_sha256_ctx context;
   Digest key;
   hmac_sha256_set_key(&context, sizeof salt, bytes_of(salt).data());
-  hkdf_extract(&context, hmac.update, hmac.digest, key.size(), shared.size(), shared.data(), key.data());
+  hkdf_extract(&context, hmac.update, hmac.digest, key.size(), shared.size(), shared.data(),
+               key.data());
   hmac_sha256_set_key(&context, key.size(), key.data());
   hkdf_expand(&context, hmac.update, hmac.digest, key.size(), kWrapLabel.size(),
               reinterpret_cast<const uint8_t *>(kWrapLabel.data()), key.size(), key.data());
@@ -108,8 +109,7 @@ SealedCode read_options(const Header &header) {
               std::has_single_bit(header.block_bytes) && header.block_bytes >= kAesBytes &&
               header.block_bytes <= 4096,
           "its manifest asks for options that this device lacks");
-  SealedCode code{};
-  code.scheme = static_cast<Scheme>(header.scheme);
+  SealedCode code{.scheme = static_cast<Scheme>(header.scheme)};
   code.iv_scheme = static_cast<IvScheme>(header.iv_scheme);
   code.mac = static_cast<Mac>(header.mac);
   code.integrity_only = header.integrity_only != 0;

@@ -11,7 +11,8 @@ Cache make_cache(const Settings &settings, const std::string &name, uint32_t lin
   const uint32_t ways = settings.number(name + ".ways", 1, 1024);
   const uint32_t lines = size / line_bytes;
   const bool one_set = lines <= ways;
-  if (size % line_bytes != 0 || (!one_set && (lines % ways != 0 || !std::has_single_bit(lines / ways))))
+  if (size % line_bytes != 0 ||
+      (!one_set && (lines % ways != 0 || !std::has_single_bit(lines / ways))))
     settings.reject(name + ".size", "cache.line times " + name + ".ways times a power of two");
   return {lines, ways, line_bytes};
 }
@@ -21,13 +22,15 @@ Tlb make_tlb(const Settings &settings) { return Tlb(settings.number("tlb.entries
 } // namespace
 
 Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
-    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings), view_(regions_),
-      line_bytes_(settings.power_of_two("cache.line", 16, 1024)),
+    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings),
+      view_(regions_), line_bytes_(settings.power_of_two("cache.line", 16, 1024)),
       tlb_cycles_(settings.number("tlb.miss_cycles", 0, 10000)),
-      instruction_{make_cache(settings, "icache", line_bytes_), make_tlb(settings), Stall::InstructionTlb,
-                   Stall::InstructionMemory},
-      data_{make_cache(settings, "dcache", line_bytes_), make_tlb(settings), Stall::DataTlb, Stall::DataMemory},
-      cached_(!data_.cache.ways().empty()), bus_(settings), aes_(settings), line_buffer_(line_bytes_) {
+      instruction_{make_cache(settings, "icache", line_bytes_), make_tlb(settings),
+                   Stall::InstructionTlb, Stall::InstructionMemory},
+      data_{make_cache(settings, "dcache", line_bytes_), make_tlb(settings), Stall::DataTlb,
+            Stall::DataMemory},
+      cached_(!data_.cache.ways().empty()), bus_(settings), aes_(settings),
+      line_buffer_(line_bytes_) {
   if (cached_ == instruction_.cache.ways().empty())
     throw Stop::cannot_start("icache.size and dcache.size must both be 0, or neither");
   if (data_.cache.ways().size() == 1) // a misaligned access needs two lines at once
@@ -44,12 +47,14 @@ void Memory::translate(Side &side, Address line) {
 }
 
 // The engine is charged for whatever a bare read of the line would not have taken.
-void Memory::fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes, Cycle ahead) {
+void Memory::fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes,
+                  Cycle ahead) {
   const Cycle now = clock_.now + ahead;
   const Cycle bare = bus_.plan(region, std::max(now, bus_.free_at())).after(line_bytes_) - now;
   const Cycle taken = engine.fill(region, line, bytes, now) - now;
   clock_.stall(side.memory_stall, std::min(bare, taken));
-  clock_.stall(&engine == code_engine_.get() ? Stall::CodeEngine : Stall::DataEngine, taken - std::min(bare, taken));
+  clock_.stall(&engine == code_engine_.get() ? Stall::CodeEngine : Stall::DataEngine,
+               taken - std::min(bare, taken));
 }
 
 // A line may hold both code and data, and each engine answers for its own bytes only.
@@ -85,7 +90,8 @@ bool Memory::fetch(Address line) {
   return changed;
 }
 
-const char *Memory::refusal(const Region *region, Address address, uint32_t size, bool store) const {
+const char *Memory::refusal(const Region *region, Address address, uint32_t size,
+                            bool store) const {
   if (region == nullptr)
     return store ? "store outside every region" : "load outside every region";
   if (store && region->kind == RegionKind::Flash)
@@ -156,7 +162,8 @@ void Memory::write_back(Address line, Cycle now) {
   ++write_backs_;
 }
 
-template <class Visit> void Memory::each_host_line(Address address, size_t size, bool store, Visit visit) {
+template <class Visit>
+void Memory::each_host_line(Address address, size_t size, bool store, Visit visit) {
   for (size_t done = 0; done < size;) {
     const Address at = address + done;
     const uint32_t part = std::min<size_t>(size - done, line_bytes_ - (at & (line_bytes_ - 1)));
@@ -172,8 +179,9 @@ void Memory::read(Address address, Bytes bytes) {
 }
 
 void Memory::write(Address address, ConstBytes bytes) {
-  each_host_line(address, bytes.size(), true,
-                 [&](Bytes part, size_t offset) { std::memcpy(part.data(), &bytes[offset], part.size()); });
+  each_host_line(address, bytes.size(), true, [&](Bytes part, size_t offset) {
+    std::memcpy(part.data(), &bytes[offset], part.size());
+  });
 }
 
 bool Memory::accessible(Address address, uint64_t size, bool store) const {
@@ -183,7 +191,8 @@ bool Memory::accessible(Address address, uint64_t size, bool store) const {
   if (region == nullptr || region->kind == RegionKind::Device || address + size > uint64_t{1} << 32)
     return false;
   const uint64_t here = std::min(size, region->end() - address);
-  return refusal(region, address, here, store) == nullptr && accessible(address + here, size - here, store);
+  return refusal(region, address, here, store) == nullptr &&
+         accessible(address + here, size - here, store);
 }
 
 bool Memory::executable(Address address, uint32_t size) const {
@@ -192,7 +201,8 @@ bool Memory::executable(Address address, uint32_t size) const {
     return !ranges.empty() && uint64_t{address} + size <= ranges.front().end();
   }
   const Region *region = regions_.find(address);
-  return region != nullptr && region->kind != RegionKind::Device && uint64_t{address} + size <= region->end();
+  return region != nullptr && region->kind != RegionKind::Device &&
+         uint64_t{address} + size <= region->end();
 }
 
 bool Memory::is_device(Address address) const {
@@ -208,7 +218,8 @@ Cycle Memory::fetch_wait(Address address) const {
 Footprint Memory::footprint(Address address) {
   const Region *region = regions_.find(address);
   if (region == nullptr || !region->external())
-    throw Stop::cannot_start("cannot tamper with " + hex(address) + ", which is not in external memory");
+    throw Stop::cannot_start("cannot tamper with " + hex(address) +
+                             ", which is not in external memory");
   const Address line = address & -line_bytes_;
   if (direct(*region))
     return {line, view(line, line_bytes_), {}};

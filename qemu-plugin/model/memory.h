@@ -34,7 +34,9 @@ public:
   // Where external memory keeps an address. Throws if it does not.
   Footprint footprint(Address address);
 
-  Bytes view(Address address, size_t size) const { return view_.at(*regions_.find(address), address, size); }
+  Bytes view(Address address, size_t size) const {
+    return view_.at(*regions_.find(address), address, size);
+  }
   const Regions &regions() const { return regions_; }
   uint32_t line_bytes() const { return line_bytes_; }
   Cache &data_cache() { return data_.cache; }
@@ -55,7 +57,8 @@ private:
   Engine &code_engine() const { return code_engine_ ? *code_engine_ : *data_engine_; }
 
   void translate(Side &side, Address line);
-  void fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes, Cycle ahead);
+  void fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes,
+            Cycle ahead);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
   void fill_data(const Region &region, Address line, Cycle ahead);
   void write_back(Address line, Cycle now);

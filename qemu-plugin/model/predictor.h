@@ -21,11 +21,13 @@ class Predictor {
 public:
   Predictor(const Settings &settings, const Isa &isa)
       : entries_(settings.power_of_two("predictor.entries", 0, 1 << 20)), alignment_(isa.alignment),
-        counters_(entries_ + 1, kWeaklyNotTaken), returns_(settings.number("predictor.return_stack", 0, 1024)) {}
+        counters_(entries_ + 1, kWeaklyNotTaken),
+        returns_(settings.number("predictor.return_stack", 0, 1024)) {}
 
   Branch branch(const Decoded &decoded, Address pc, Address return_point) const {
     Branch branch{.transfer = decoded.transfer, .return_point = return_point};
-    branch.uses_stack = !returns_.empty() && (decoded.links || decoded.transfer == Transfer::Return);
+    branch.uses_stack =
+        !returns_.empty() && (decoded.links || decoded.transfer == Transfer::Return);
     if (decoded.transfer == Transfer::Conditional && entries_ != 0) {
       branch.rule = kBimodal;
       branch.counter = 1 + ((pc / alignment_) & (entries_ - 1));
@@ -65,7 +67,8 @@ private:
   static constexpr std::array<Rule, 3> kRules{{
       {},
       {{{}, {{{0, true}, {0, true}, {0, true}, {0, true}}}}},
-      {{{{{0, false}, {0, false}, {1, true}, {2, true}}}, {{{1, true}, {2, true}, {3, false}, {3, false}}}}},
+      {{{{{0, false}, {0, false}, {1, true}, {2, true}}},
+        {{{1, true}, {2, true}, {3, false}, {3, false}}}}},
   }};
 
   uint32_t entries_, alignment_;

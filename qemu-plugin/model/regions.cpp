@@ -18,12 +18,13 @@ Region read_region(const Settings &settings, const std::string &name, size_t ind
   };
   const auto address = static_cast<Address>(pages("address", 0, UINT32_MAX));
   const uint64_t size = pages("size", kPageBytes, (uint64_t{1} << 32) - address);
-  return {{address, size},
-          name,
-          static_cast<RegionKind>(settings.choice(key("kind"), {"flash", "ram", "on-chip", "device"})),
-          settings.number(key("latency"), 1, 10000),
-          settings.number(key("next_latency"), 1, 10000),
-          index};
+  return {
+      {address, size},
+      name,
+      static_cast<RegionKind>(settings.choice(key("kind"), {"flash", "ram", "on-chip", "device"})),
+      settings.number(key("latency"), 1, 10000),
+      settings.number(key("next_latency"), 1, 10000),
+      index};
 }
 
 } // namespace

@@ -52,7 +52,8 @@ uint64_t Settings::power_of_two(const std::string &key, uint64_t least, uint64_t
   return value;
 }
 
-size_t Settings::choice(const std::string &key, const std::vector<std::string_view> &choices) const {
+size_t Settings::choice(const std::string &key,
+                        const std::vector<std::string_view> &choices) const {
   const auto found = std::ranges::find(choices, text(key));
   if (found == choices.end()) {
     std::string list;

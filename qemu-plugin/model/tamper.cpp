@@ -17,13 +17,15 @@ Attacker::Attacker(const Settings &settings, Memory &memory) : memory_(memory) {
     if (kind == "splice") {
       fields >> attack.from.emplace();
       const Footprint source = memory.footprint(*attack.from);
-      if (source.block.size() != target.block.size() || source.signature.size() != target.signature.size())
-        throw Stop::cannot_start("cannot splice " + hex(*attack.from) + " over " + hex(attack.address) +
+      if (source.block.size() != target.block.size() ||
+          source.signature.size() != target.signature.size())
+        throw Stop::cannot_start("cannot splice " + hex(*attack.from) + " over " +
+                                 hex(attack.address) +
                                  ": the two are stored in blocks of different shapes");
     }
-    attacks_.insert(std::ranges::lower_bound(attacks_, attack.cycle, std::greater(), &Attack::cycle), attack);
+    attacks_.insert(
+        std::ranges::lower_bound(attacks_, attack.cycle, std::greater(), &Attack::cycle), attack);
   }
-  
 }
 
 bool Attacker::strike(Cycle now) {

@@ -12,9 +12,12 @@ namespace seal {
 
 class Tlb {
 public:
-  explicit Tlb(size_t entries) : pages_(entries, kEmpty), present_((uint64_t{1} << 32) / kPageBytes) {}
+  explicit Tlb(size_t entries)
+      : pages_(entries, kEmpty), present_((uint64_t{1} << 32) / kPageBytes) {}
 
-  bool holds(Address address) const { return pages_.empty() || present_.data()[address / kPageBytes] != 0; }
+  bool holds(Address address) const {
+    return pages_.empty() || present_.data()[address / kPageBytes] != 0;
+  }
 
   // Returns the page that had to go, if any.
   std::optional<Range> insert(Address address) {

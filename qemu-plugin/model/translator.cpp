@@ -48,7 +48,8 @@ Branch Translator::branch_at(Address pc, const Decoded &decoded) const {
   return predictor_.branch(decoded, pc, return_point);
 }
 
-SealInstruction Translator::translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
+SealInstruction Translator::translate(Address pc, Address base, bool first_in_block,
+                                      bool delay_slot) {
   const char *fault = fetcher_.fault(pc, base, isa_.alignment);
   const Decoded decoded = fault != nullptr ? Decoded{} : fetcher_.decode(pc, base);
   if (fault == nullptr)
@@ -63,8 +64,9 @@ SealInstruction Translator::translate(Address pc, Address base, bool first_in_bl
   const Address line_mask = -memory_.line_bytes();
   const Address line = pc & line_mask;
   const bool straddles = ((pc + decoded.size - 1) & line_mask) != line;
-  const bool continues = open_ && !first_in_block && !decoded.system && !straddles && runs_.back().end == pc &&
-                         (runs_.back().pc & line_mask) == line && runs_.back().slot == fetcher_.in_slot(pc, base);
+  const bool continues = open_ && !first_in_block && !decoded.system && !straddles &&
+                         runs_.back().end == pc && (runs_.back().pc & line_mask) == line &&
+                         runs_.back().slot == fetcher_.in_slot(pc, base);
   Run &run = continues ? runs_.back() : begin_run(pc, base, decoded);
   if (!straddles && !run.slot)
     run.hit_line = line;

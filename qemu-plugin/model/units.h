@@ -16,7 +16,9 @@ struct Burst {
   unsigned word_shift;
 
   // When the first `bytes` bytes have crossed the bus.
-  Cycle after(size_t bytes) const { return first_word + (((bytes - 1) >> word_shift) * word_cycles); }
+  Cycle after(size_t bytes) const {
+    return first_word + (((bytes - 1) >> word_shift) * word_cycles);
+  }
 };
 
 // Carries one burst at a time, in the order of the requests.

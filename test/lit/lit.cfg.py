@@ -1,4 +1,4 @@
-"""One suite of tests, each of which runs for every target. See docs/testing.md."""
+"""One suite of tests, each of which runs for every target. See docs/building.md."""
 
 import os
 import site
@@ -25,7 +25,13 @@ keys = Path(config.test_exec_root) / "keys"
 if not keys.exists():
     subprocess.run([root / "build/bin/seal", "keygen", keys], check=True)
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
-tools = [root / "build/bin", here / "support/bin", root / "build/venv/bin", llvm, os.environ["PATH"]]
+tools = [
+    root / "build/bin",
+    here / "support/bin",
+    root / "build/venv/bin",
+    llvm,
+    os.environ["PATH"],
+]
 config.environment["PATH"] = os.pathsep.join(map(str, tools))
 config.environment["SEAL_KEYS"] = str(keys)
 for name in "HOME", "XDG_CACHE_HOME", "SEAL_CACHE", "SEAL_SOURCES", "SEAL_MIRROR":

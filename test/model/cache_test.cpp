@@ -26,7 +26,8 @@ TEST(Cache, EvictsTheLeastRecentlyUsedLine) {
     }
     ASSERT_EQ(cache.find(line) != nullptr, present);
     if (!present) {
-      ASSERT_EQ(cache.replace(line, false, now).line, by_use.size() > kWays ? by_use.back() : kNoLine);
+      ASSERT_EQ(cache.replace(line, false, now).line,
+                by_use.size() > kWays ? by_use.back() : kNoLine);
       by_use.resize(std::min<size_t>(by_use.size(), kWays));
     }
     cache.publish(line, false, now);

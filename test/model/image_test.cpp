@@ -13,7 +13,8 @@ constexpr Address kRam = 0x80000000;
 uint32_t plain_word(Address pc) { return ((pc & 0xff) * 0x01010101) + 0x03020100; }
 
 // An ISA that changes no word on its way.
-const Isa kTransparent{"", EM_MIPS, 4, false, 0, [](uint32_t word) { return Decoded{.word = word}; }};
+const Isa kTransparent{"",    EM_MIPS, 4,
+                       false, 0,       [](uint32_t word) { return Decoded{.word = word}; }};
 
 class StoredImage : public testing::TestWithParam<const char *> {
 protected:
@@ -25,7 +26,8 @@ protected:
 };
 
 TEST_P(StoredImage, GivesBackTheProgram) {
-  for (const Range superblock : {Range{kRam + 8, 0x1c}, Range{kRam + 0x24, 0x20}, Range{kRam + 0x50, 0x40}}) {
+  for (const Range superblock :
+       {Range{kRam + 8, 0x1c}, Range{kRam + 0x24, 0x20}, Range{kRam + 0x50, 0x40}}) {
     for (Address pc = superblock.address + fetcher.slot_bytes(); pc < superblock.end(); pc += 4) {
       EXPECT_FALSE(memory.fetch(pc & -32));
       EXPECT_EQ(fetcher.decode(pc, superblock.address).word, plain_word(pc));
@@ -61,7 +63,8 @@ TEST_P(StoredImage, EveryStoredBitIsChecked) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, StoredImage,
-                         testing::Values("stream-pc", "stream-inline", "stream-mixed", "line", "line-cbc-integrity-only"));
+                         testing::Values("stream-pc", "stream-inline", "stream-mixed", "line",
+                                         "line-cbc-integrity-only"));
 
 int status_of(ConstBytes file) {
   try {
@@ -92,7 +95,8 @@ TEST(Loader, RefusesEveryShorterFile) {
 
 // Rogers and Milenković, Figures 3 and 5.
 TEST(ImageEngine, VerifiesAsLongAfterTheLastWordAsThePaperSays) {
-  for (const auto &[name, cycles] : {std::pair("line", 13U), std::pair("line-cbc-integrity-only", 21U)}) {
+  for (const auto &[name, cycles] :
+       {std::pair("line", 13U), std::pair("line-cbc-integrity-only", 21U)}) {
     const Program program = stored_program(name);
     Clock clock;
     Memory(test_machine(), program, clock).fetch(kRam);

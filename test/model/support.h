@@ -24,7 +24,9 @@ inline DeviceKeys stored_keys() {
   return keys;
 }
 
-inline Program stored_program(const std::string &name) { return load_sealed(stored_image(name), stored_keys(), EM_MIPS); }
+inline Program stored_program(const std::string &name) {
+  return load_sealed(stored_image(name), stored_keys(), EM_MIPS);
+}
 
 // Rogers and Milenković's memory and AES unit, with the given keys changed.
 inline Settings test_machine(std::map<std::string, std::string> keys = {}) {

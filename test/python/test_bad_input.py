@@ -34,7 +34,9 @@ def test_files_that_are_no_program(built, command):
         assert "bad: " in line
         assert cause in line
     for name in "missing", "keys":
-        assert f"cannot read {name}" in built.fails(*command, name, status=125 if command == ("run",) else 1)
+        assert f"cannot read {name}" in built.fails(
+            *command, name, status=125 if command == ("run",) else 1
+        )
     assert not (built.folder / "out").exists()
 
 
@@ -42,11 +44,15 @@ def test_sealed_and_plain_are_told_apart(built):
     assert "already sealed" in built.fails("install", "stream", "-o", "out")
     assert "not sealed" in built.fails("verify", "plain")
     assert "not sealed" in built.fails("inspect", "plain")
-    assert "invalid choice" in built.fails("install", "plain", "-o", "out", "--scheme", "other", status=2)
+    assert "invalid choice" in built.fails(
+        "install", "plain", "-o", "out", "--scheme", "other", status=2
+    )
 
 
 def test_keys_and_inputs_are_never_overwritten(built):
-    before = {name: built.read(name) for name in ("plain", "stream", "keys/vendor.key", "keys/device.pub")}
+    before = {
+        name: built.read(name) for name in ("plain", "stream", "keys/vendor.key", "keys/device.pub")
+    }
     assert "never overwritten" in built.fails("keygen", "keys")
     assert "is an input" in built.fails("install", "plain", "-o", "./plain")
     assert "is a key" in built.fails("install", "plain", "-o", "keys/vendor.key")
@@ -63,7 +69,9 @@ def test_private_keys_are_private(built):
 
 def test_a_key_of_the_wrong_kind_is_named(built, tmp_path):
     (tmp_path / "vendor.pub").write_bytes(built.read("keys/device.pub"))
-    assert "vendor.pub does not hold an Ed25519PublicKey" in built.fails("verify", "--keys", tmp_path, "stream")
+    assert "vendor.pub does not hold an Ed25519PublicKey" in built.fails(
+        "verify", "--keys", tmp_path, "stream"
+    )
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -71,11 +79,15 @@ def test_a_key_of_the_wrong_kind_is_named(built, tmp_path):
 def test_damage_never_gives_a_traceback(built, data):
     name = data.draw(st.sampled_from(["plain", "stream"]))
     file = bytearray(built.read(name))
-    for place in data.draw(st.lists(st.integers(-1500, 500), min_size=1, max_size=4)):  # headers and tables
+    for place in data.draw(
+        st.lists(st.integers(-1500, 500), min_size=1, max_size=4)
+    ):  # headers and tables
         file[place] = data.draw(st.sampled_from([0, 1, 0x7F, 0x80, 0xFF]))
     try:
         if name == "plain":
-            assert install.read_program(PlainElf(bytes(file)), Options(Scheme.STREAM), LinkMap(), False).code
+            assert install.read_program(
+                PlainElf(bytes(file)), Options(Scheme.STREAM), LinkMap(), False
+            ).code
         else:
             assert examine.as_text(examine.describe(bytes(file)))
     except SealError as error:
@@ -84,10 +96,14 @@ def test_damage_never_gives_a_traceback(built, data):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_no_emulator_outlives_seal(built, stop):
-    built.write("waits.c", b'#include <stdio.h>\nint main(void) { puts("ready"); return getchar(); }')
+    built.write(
+        "waits.c", b'#include <stdio.h>\nint main(void) { puts("ready"); return getchar(); }'
+    )
     built("sealcc", "-fseal=line", "waits.c", "-o", "waits")
     command = built.command("seal", "run", "--keys", "keys", "--stats", "stopped.json", "waits")
-    with subprocess.Popen(command, cwd=built.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        command, cwd=built.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as run:
         assert run.stdout.readline() == b"ready\n"
         run.send_signal(stop)
         assert run.stdout.read() == b""  # which ends only when the emulator has

@@ -35,12 +35,16 @@ def test_two_installs_share_no_keystream(built, scheme):
     built("seal", "install", "plain", "--scheme", scheme, "-o", "again")
     first, second = (parse_image(find_image(built.read(name))).body for name in (scheme, "again"))
     assert len(first) == len(second)
-    assert [window for window in windows(first, 8) & windows(second, 8) if window.count(0) < 4] == []
+    assert [
+        window for window in windows(first, 8) & windows(second, 8) if window.count(0) < 4
+    ] == []
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_it_is_an_elf_that_tools_accept(built, scheme):
-    result = subprocess.run(["llvm-readelf-22", "--all", scheme], cwd=built.folder, capture_output=True, check=True)
+    result = subprocess.run(
+        ["llvm-readelf-22", "--all", scheme], cwd=built.folder, capture_output=True, check=True
+    )
     assert result.stderr == b""
     subprocess.run(["llvm-strip-22", scheme, "-o", "stripped"], cwd=built.folder, check=True)
     assert "112648" in built("seal", "run", "stripped").stdout
@@ -63,7 +67,12 @@ def test_a_changed_byte_is_refused(built):
     file = built.read("stream")
     image = file.index(b"SEALIMG")
     entry_point = 24
-    for place in [entry_point, *range(image, image + 400, 61), *random.Random(1).sample(range(image, len(file)), 4), -1]:
+    for place in [
+        entry_point,
+        *range(image, image + 400, 61),
+        *random.Random(1).sample(range(image, len(file)), 4),
+        -1,
+    ]:
         changed = bytearray(file)
         changed[place] ^= 0x10
         built.write("changed", changed)
@@ -71,7 +80,10 @@ def test_a_changed_byte_is_refused(built):
         built.fails("verify", "changed")
 
 
-@pytest.mark.parametrize(("key", "cause"), [("device.key", "another device key"), ("vendor.pub", "vendor key did not sign")])
+@pytest.mark.parametrize(
+    ("key", "cause"),
+    [("device.key", "another device key"), ("vendor.pub", "vendor key did not sign")],
+)
 def test_other_keys_are_refused(built, tmp_path, key, cause):
     built("seal", "keygen", tmp_path)
     for name in {"device.key", "vendor.pub"} - {key}:
@@ -88,5 +100,7 @@ def test_each_command_needs_only_its_own_keys(built, tmp_path):
         folder = tmp_path / command[0]
         folder.mkdir()
         for name in names:  # as Windows saves them
-            (folder / name).write_bytes(b"\xef\xbb\xbf" + built.read(f"keys/{name}").replace(b"\n", b"\r\n"))
+            (folder / name).write_bytes(
+                b"\xef\xbb\xbf" + built.read(f"keys/{name}").replace(b"\n", b"\r\n")
+            )
         built("seal", command[0], "--keys", folder, *command[1:])

@@ -41,7 +41,9 @@ def test_estream_vectors(lanes):
     vectors = Path(os.environ["SEAL_TRIVIUM_VECTORS"]).read_text().split("vector#")[1:]
     assert len(vectors) == 84
     for vector in vectors:
-        key, iv = (bytes.fromhex(re.search(rf"{name} = (\w+)", vector)[1]) for name in ("key", "IV"))
+        key, iv = (
+            bytes.fromhex(re.search(rf"{name} = (\w+)", vector)[1]) for name in ("key", "IV")
+        )
         parts = re.findall(r"stream\[(\d+)\.\.(\d+)\] = ((?:[0-9A-F]{32}\s+){4})", vector)
         assert len(parts) == 4
         output = keystreams(key, [iv] * lanes, [(int(parts[-1][1]) + 1) // 8] * lanes)
@@ -56,7 +58,9 @@ ten_bytes = st.binary(min_size=10, max_size=10)
 @given(ten_bytes, st.lists(st.tuples(ten_bytes, st.integers(1, 6)), min_size=14, max_size=20))
 def test_lanes_of_different_lengths_match_the_specification(key, lanes):
     ivs, words = zip(*lanes, strict=True)
-    assert keystreams(key, ivs, words) == b"".join(bit_by_bit(key, iv, 8 * count) for iv, count in lanes)
+    assert keystreams(key, ivs, words) == b"".join(
+        bit_by_bit(key, iv, 8 * count) for iv, count in lanes
+    )
 
 
 @pytest.mark.parametrize("scheme", IvScheme)
@@ -65,7 +69,9 @@ def test_only_an_inline_iv_lets_a_superblock_move(scheme):
     stored = np.frombuffer(bytes(range(100, 112)), np.uint8).reshape(1, -1)
 
     def cipher(contents, address):
-        return stream.encrypt(contents, np.array([0]), np.array([address]), bytes(range(10)), scheme, stored)
+        return stream.encrypt(
+            contents, np.array([0]), np.array([address]), bytes(range(10)), scheme, stored
+        )
 
     sealed = cipher(code, 0x1000)
     assert not np.array_equal(sealed[12:], code[12:])

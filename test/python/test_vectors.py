@@ -43,7 +43,9 @@ PROGRAM = Program(
 
 
 def sealed(name):
-    manifest, image = make_image(PROGRAM, OPTIONS[name], VENDOR, DEVICE.public_key(), random.Random(name).randbytes)
+    manifest, image = make_image(
+        PROGRAM, OPTIONS[name], VENDOR, DEVICE.public_key(), random.Random(name).randbytes
+    )
     return sealed_elf.wrap(manifest, image, 0)
 
 
@@ -59,11 +61,17 @@ def test_blocks_follow_rogers_equations():
     address, plain = 0x80000020, bytes(range(32))
 
     def aes(key, value):
-        output = Cipher(algorithms.AES(key), modes.ECB()).encryptor().update(value.to_bytes(16, "little"))
+        output = (
+            Cipher(algorithms.AES(key), modes.ECB())
+            .encryptor()
+            .update(value.to_bytes(16, "little"))
+        )
         return int.from_bytes(output, "little")
 
     def seal(mac):
-        parts = blocks.seal_blocks(np.frombuffer(plain, np.uint8), np.array([address]), keys, Options(Scheme.LINE, mac=mac))
+        parts = blocks.seal_blocks(
+            np.frombuffer(plain, np.uint8), np.array([address]), keys, Options(Scheme.LINE, mac=mac)
+        )
         return [int.from_bytes(part.tobytes(), "little") for part in parts]
 
     first, second = (int.from_bytes(plain[at : at + 16], "little") for at in (0, 16))

@@ -35,8 +35,9 @@ void readSealOption(StringRef Argument, SealOptions &Seal) {
   else if (Argument == "-fseal-defer")
     Seal.Defer = true;
   else
-    fail(Argument + " is not an option; there are -fseal=SCHEME, -fseal-keys=DIR, -fseal-plain=FILE, "
-                    "-fseal-defer, -fseal-iv=SCHEME and -fseal-superblocks=MODE",
+    fail(Argument +
+             " is not an option; there are -fseal=SCHEME, -fseal-keys=DIR, -fseal-plain=FILE, "
+             "-fseal-defer, -fseal-iv=SCHEME and -fseal-superblocks=MODE",
          WrongUsage);
 }
 
@@ -49,9 +50,11 @@ const Target &findTarget(StringRef Triple) {
 
 } // namespace
 
-Invocation::Invocation(int Count, char **Values) : IsCxx(sys::path::filename(Values[0]).ends_with("++")) {
+Invocation::Invocation(int Count, char **Values)
+    : IsCxx(sys::path::filename(Values[0]).ends_with("++")) {
   SmallVector<const char *, 64> Words(Values + 1, Values + Count);
-  if (Error Problem = cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine).expandResponseFiles(Words))
+  if (Error Problem =
+          cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine).expandResponseFiles(Words))
     fail(toString(std::move(Problem)));
 
   SmallVector<const char *, 64> ForClang;
@@ -68,7 +71,8 @@ Invocation::Invocation(int Count, char **Values) : IsCxx(sys::path::filename(Val
   }
 
   unsigned MissingIndex = 0, MissingCount = 0;
-  Args = clang::getDriverOptTable().ParseArgs(ForClang, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+  Args = clang::getDriverOptTable().ParseArgs(ForClang, MissingIndex, MissingCount,
+                                              opt::Visibility(ClangOption));
   if (MissingCount != 0)
     fail(Twine(ForClang[MissingIndex]) + " needs an argument", WrongUsage);
   TheTarget = &findTarget(Args.getLastArgValue(OPT_target, Mips.Name));
@@ -80,11 +84,14 @@ Invocation::Invocation(int Count, char **Values) : IsCxx(sys::path::filename(Val
 }
 
 bool Invocation::links() const {
-  const bool StopsEarly = Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__analyze,
-                                      OPT__precompile, OPT_emit_ast, OPT__version, OPT_help);
-  const bool OnlyHeaders = all_of(inputs(), [](StringRef Input) { return languageOf(Input).ends_with("-header"); });
+  const bool StopsEarly =
+      Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__analyze,
+                  OPT__precompile, OPT_emit_ast, OPT__version, OPT_help);
+  const bool OnlyHeaders =
+      all_of(inputs(), [](StringRef Input) { return languageOf(Input).ends_with("-header"); });
   const bool MakesHeader = Args.getLastArgValue(OPT_x).ends_with("-header");
-  return !StopsEarly && !MakesHeader && (!OnlyHeaders || Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker));
+  return !StopsEarly && !MakesHeader &&
+         (!OnlyHeaders || Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker));
 }
 
 Arguments Invocation::inputs() const { return Args.getAllArgValues(OPT_INPUT); }
@@ -117,7 +124,8 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
   Line.emplace_back("--start-no-unused-arguments");
   Line += TheTarget->CompilerFlags;
   // Clang keeps a frame pointer on bare metal, even when it optimises.
-  if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group); Level != nullptr && !Level->getOption().matches(OPT_O0))
+  if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group);
+      Level != nullptr && !Level->getOption().matches(OPT_O0))
     Line.emplace_back("-fomit-frame-pointer");
   if (NeedsCxx) // as on Linux, since libc++ needs it
     Line.emplace_back("-D_GNU_SOURCE");

@@ -13,16 +13,16 @@ namespace {
 
 bool isForLinker(const opt::Option &Option) {
   return Option.hasFlag(LinkerInput) || Option.matches(OPT_Link_Group) || Option.matches(OPT_L) ||
-         is_contained({OPT_nostdlib, OPT_nostdlibxx, OPT_nodefaultlibs, OPT_nolibc, OPT_fuse_ld_EQ, OPT_rtlib_EQ,
-                       OPT_static_libgcc, OPT_static_libstdcxx},
+         is_contained({OPT_nostdlib, OPT_nostdlibxx, OPT_nodefaultlibs, OPT_nolibc, OPT_fuse_ld_EQ,
+                       OPT_rtlib_EQ, OPT_static_libgcc, OPT_static_libstdcxx},
                       Option.getID());
 }
 
 class Linker {
 public:
   explicit Linker(const Invocation &Call)
-      : Call(Call), Args(Call.Args), Output(Args.getLastArgValue(OPT_o, "a.out")), Partial(Args.hasArg(OPT_r)),
-        DryRun(Args.hasArg(OPT__HASH_HASH_HASH)) {}
+      : Call(Call), Args(Call.Args), Output(Args.getLastArgValue(OPT_o, "a.out")),
+        Partial(Args.hasArg(OPT_r)), DryRun(Args.hasArg(OPT__HASH_HASH_HASH)) {}
 
   void run() {
     if (!DryRun)
@@ -80,7 +80,8 @@ private:
   std::string findKeys() const {
     const char *FromEnvironment = getenv("SEAL_KEYS");
     if (Call.Seal.Keys.empty() && (FromEnvironment == nullptr || *FromEnvironment == '\0'))
-      fail("sealing needs keys: make them with `seal keygen DIR`, then pass -fseal-keys=DIR or set SEAL_KEYS");
+      fail("sealing needs keys: make them with `seal keygen DIR`, then pass -fseal-keys=DIR or set "
+           "SEAL_KEYS");
     return Call.Seal.Keys.empty() ? FromEnvironment : Call.Seal.Keys;
   }
 
@@ -88,7 +89,8 @@ private:
     Arguments Flags{"-Qunused-arguments"};
     for (const opt::Arg *Argument : Args) {
       const opt::Option &Option = Argument->getOption();
-      if (!isForLinker(Option) && !is_contained({OPT_INPUT, OPT_o, OPT_x, OPT_target}, Option.getID()))
+      if (!isForLinker(Option) &&
+          !is_contained({OPT_INPUT, OPT_o, OPT_x, OPT_target}, Option.getID()))
         render(Args, *Argument, Flags);
     }
     // Clang would name these after the object, which has no name.
@@ -123,11 +125,15 @@ private:
         Forced = StringRef(Argument->getValue()) == "none" ? "" : Argument->getValue();
       } else if (Option.matches(OPT_INPUT)) {
         const StringRef Guess = languageOf(Argument->getValue());
-        const StringRef Language = Forced.empty() ? (Call.IsCxx && Guess == "c" ? "c++" : Guess) : Forced;
-        Words.push_back(Language.empty() ? Argument->getValue() : compile(Argument->getValue(), Language));
+        const StringRef Language =
+            Forced.empty() ? (Call.IsCxx && Guess == "c" ? "c++" : Guess) : Forced;
+        Words.push_back(Language.empty() ? Argument->getValue()
+                                         : compile(Argument->getValue(), Language));
       } else if (Option.matches(OPT_Wl_COMMA) || Option.matches(OPT_Xlinker)) {
         append_range(Words, Argument->getValues());
-      } else if (Option.matches(OPT_T_Group) || is_contained({OPT_l, OPT_L, OPT_e, OPT_u, OPT_z, OPT_r, OPT_s, OPT_t}, Option.getID())) {
+      } else if (Option.matches(OPT_T_Group) ||
+                 is_contained({OPT_l, OPT_L, OPT_e, OPT_u, OPT_z, OPT_r, OPT_s, OPT_t},
+                              Option.getID())) {
         render(Args, *Argument, Words);
       } else if (Option.matches(OPT_mllvm)) {
         Words.push_back(std::string("--mllvm=") + Argument->getValue());
@@ -213,12 +219,13 @@ private:
       Object = Object.ltrim().split(' ').second;
     Object = Object.ltrim();
     fail((Object.starts_with("/proc/") ? "an LTO object" : Object) +
-         " was built with -fseal, but this link has none; add the same -fseal option to it (LDFLAGS)");
+         " was built with -fseal, but this link has none; add the same -fseal option to it "
+         "(LDFLAGS)");
   }
 
   Command signCommand(const std::string &Keys) const {
-    Arguments Line{installed("bin/seal"), "install", Plain.path(), "--output=" + Output, "--name=" + Output,
-                   "--link-map=" + Map.path()};
+    Arguments Line{installed("bin/seal"), "install",          Plain.path(),
+                   "--output=" + Output,  "--name=" + Output, "--link-map=" + Map.path()};
     Line.push_back(sealsNow() ? "--keys=" + Keys : "--check-only");
     return {Line += Call.Seal.ForSigner};
   }

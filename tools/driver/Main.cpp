@@ -20,8 +20,11 @@ int main(int Count, char **Values) {
   for (const opt::Arg *Argument : Call.Args)
     if (!Argument->getOption().matches(OPT_target) && !Argument->getOption().matches(OPT_s))
       render(Call.Args, *Argument, Line);
-  const auto IsCxx = [&](StringRef Language) { return Language.starts_with("c++") || (Call.IsCxx && Language == "c"); };
-  const bool NeedsCxx = any_of(Call.Args.getAllArgValues(OPT_x), IsCxx) ||
-                        any_of(Call.inputs(), [&](StringRef Input) { return IsCxx(languageOf(Input)); });
+  const auto IsCxx = [&](StringRef Language) {
+    return Language.starts_with("c++") || (Call.IsCxx && Language == "c");
+  };
+  const bool NeedsCxx =
+      any_of(Call.Args.getAllArgValues(OPT_x), IsCxx) ||
+      any_of(Call.inputs(), [&](StringRef Input) { return IsCxx(languageOf(Input)); });
   Call.clang(Line, NeedsCxx).replaceThisProcess();
 }

@@ -111,8 +111,10 @@ std::unique_ptr<MemoryBuffer> HiddenFile::read() {
 }
 
 void writeFile(StringRef Path, StringRef Contents, bool Executable) {
-  const unsigned Flags = FileOutputBuffer::F_mmap | (Executable ? FileOutputBuffer::F_executable : 0);
-  Expected<std::unique_ptr<FileOutputBuffer>> File = FileOutputBuffer::create(Path, Contents.size(), Flags);
+  const unsigned Flags =
+      FileOutputBuffer::F_mmap | (Executable ? FileOutputBuffer::F_executable : 0);
+  Expected<std::unique_ptr<FileOutputBuffer>> File =
+      FileOutputBuffer::create(Path, Contents.size(), Flags);
   if (File)
     llvm::copy(Contents, (*File)->getBufferStart());
   if (Error Problem = File ? (*File)->commit() : File.takeError())

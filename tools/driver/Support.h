@@ -46,7 +46,8 @@ class HiddenFile {
 public:
   HiddenFile();
   const std::string &path() const { return Path; }
-  /// The path of a pipe into the file, for LLD, which replaces a regular file instead of writing it.
+  /// The path of a pipe into the file, for LLD, which replaces a regular file instead of writing
+  /// it.
   std::string openInlet();
   /// Closes the inlet first.
   std::unique_ptr<llvm::MemoryBuffer> read();

@@ -35,12 +35,16 @@ def _widen(addresses: Addresses, purpose: int) -> Bytes:
     return wide.view(np.uint8)
 
 
-def seal_blocks(contents: Bytes, addresses: Addresses, keys: ProgramKeys, options: Options) -> tuple[Bytes, Bytes]:
+def seal_blocks(
+    contents: Bytes, addresses: Addresses, keys: ProgramKeys, options: Options
+) -> tuple[Bytes, Bytes]:
     """Signs each block, then encrypts it if the scheme does that here. Returns both as stored."""
     parts = contents.reshape(len(addresses), -1, AES_BYTES)
     places = _widen(addresses[:, None] + np.arange(0, options.block_bytes, AES_BYTES), _CONTENT)
     if options.mac == Mac.PMAC:
-        signatures = np.bitwise_xor.reduce(_aes(keys.signature, parts ^ _aes(keys.mask, places)), axis=1)
+        signatures = np.bitwise_xor.reduce(
+            _aes(keys.signature, parts ^ _aes(keys.mask, places)), axis=1
+        )
     else:
         signatures = _aes(keys.mask, places[:, 0])
         for index in range(parts.shape[1]):

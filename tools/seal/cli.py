@@ -2,7 +2,14 @@
 
 import os
 import sys
-from argparse import REMAINDER, SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    REMAINDER,
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,23 +48,38 @@ def _install(options: Namespace) -> int:
 
     file = read_input(options.input)
     check_output(options.output, [options.input])
-    link_map = LinkMap(read_input(options.link_map).decode(errors="replace") if options.link_map else "")
+    link_map = LinkMap(
+        read_input(options.link_map).decode(errors="replace") if options.link_map else ""
+    )
     with _about(options.name or options.input):
         elf = PlainElf(file)
         recorded_scheme, recorded_iv = install.recorded_schemes(elf)
-        if not (options.scheme or recorded_scheme):
-            raise SealError("its link recorded no scheme; pass --scheme, or link with -fseal and -fseal-defer")
-        scheme = Scheme[(options.scheme or recorded_scheme).upper()]
+        if not (scheme_name := options.scheme or recorded_scheme):
+            raise SealError(
+                "its link recorded no scheme; pass --scheme, or link with -fseal and -fseal-defer"
+            )
+        scheme = Scheme[scheme_name.upper()]
         if scheme == Scheme.STREAM and options.integrity_only:
-            raise SealError("--integrity-only needs the line scheme, since stream is a way to encrypt")
-        iv = IvScheme[(options.iv or recorded_iv).upper()] if scheme == Scheme.STREAM else IvScheme.PC
-        chosen = Options(scheme, iv, Mac[options.mac.upper()], options.integrity_only, options.block)
+            raise SealError(
+                "--integrity-only needs the line scheme, since stream is a way to encrypt"
+            )
+        iv = (
+            IvScheme[(options.iv or recorded_iv).upper()]
+            if scheme == Scheme.STREAM
+            else IvScheme.PC
+        )
+        chosen = Options(
+            scheme, iv, Mac[options.mac.upper()], options.integrity_only, options.block
+        )
         program = install.read_program(elf, chosen, link_map, options.allow_unsaved_base)
     if options.check_only:
         return 0
     sealed = install.seal(elf, program, chosen, KeyFolder(options.keys))
     if options.max_size is not None and len(sealed) > options.max_size:
-        raise SealError(f"{options.output} would take {len(sealed)} bytes, and --max-size allows {options.max_size}")
+        raise SealError(
+            f"{options.output} would take {len(sealed)} bytes, "
+            f"and --max-size allows {options.max_size}"
+        )
     write_output(options.output, sealed, 0o777)
     return 0
 
@@ -118,10 +140,14 @@ class _Parser(ArgumentParser):
 
 
 def _parser() -> ArgumentParser:
-    parser = _Parser(prog="seal", description="Seals embedded programs, and runs them on a modelled chip.")
+    parser = _Parser(
+        prog="seal", description="Seals embedded programs, and runs them on a modelled chip."
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, action: Callable[[Namespace], int], summary: str, example: str) -> ArgumentParser:
+    def command(
+        name: str, action: Callable[[Namespace], int], summary: str, example: str
+    ) -> ArgumentParser:
         sub = commands.add_parser(
             name,
             help=summary,
@@ -132,45 +158,100 @@ def _parser() -> ArgumentParser:
         )
         sub.set_defaults(action=action)
         if action in (_install, _verify, _run):
-            sub.add_argument("--keys", type=Path, metavar="DIR", help="the folder of keys; else $SEAL_KEYS")
+            sub.add_argument(
+                "--keys", type=Path, metavar="DIR", help="the folder of keys; else $SEAL_KEYS"
+            )
         return sub
 
-    add = command("keygen", _keygen, "make a vendor and a device key pair", "seal keygen keys").add_argument
+    add = command(
+        "keygen", _keygen, "make a vendor and a device key pair", "seal keygen keys"
+    ).add_argument
     add("folder", type=Path, metavar="DIR")
 
-    add = command("install", _install, "seal a plain ELF", "seal install app.elf -o app --keys keys").add_argument
+    add = command(
+        "install", _install, "seal a plain ELF", "seal install app.elf -o app --keys keys"
+    ).add_argument
     add("input", type=Path, metavar="IN")
     add("-o", "--output", type=Path, required=True, metavar="OUT")
     add("--scheme", choices=["stream", "line"], help="else the one that the link recorded")
     add("--iv", choices=["pc", "inline", "mixed"], help="else the one that the link recorded")
-    add("--mac", choices=["pmac", "cbc"], default="pmac", help="how blocks are signed (default: pmac)")
-    add("--block", type=_number, choices=[16 << n for n in range(7)], default=32, metavar="BYTES",
-        help="code for each signature: a power of two from 16 to 1024 (default: 32)")
+    add(
+        "--mac",
+        choices=["pmac", "cbc"],
+        default="pmac",
+        help="how blocks are signed (default: pmac)",
+    )
+    add(
+        "--block",
+        type=_number,
+        choices=[16 << n for n in range(7)],
+        default=32,
+        metavar="BYTES",
+        help="code for each signature: a power of two from 16 to 1024 (default: 32)",
+    )
     add("--integrity-only", action="store_true", help="sign `line` code without encrypting it")
     add("--max-size", type=_number, metavar="BYTES", help="fail if the sealed file is larger")
-    add("--allow-unsaved-base", action="store_true", help="accept code that writes the exception PC but never the stream base")
+    add(
+        "--allow-unsaved-base",
+        action="store_true",
+        help="accept code that writes the exception PC but never the stream base",
+    )
     for private in "--name", "--link-map":  # what the driver knows of the link
         add(private, type=Path, help=SUPPRESS)
     add("--check-only", action="store_true", help=SUPPRESS)
 
-    add = command("verify", _verify, "check the vendor's signature", "seal verify app --keys keys").add_argument
+    add = command(
+        "verify", _verify, "check the vendor's signature", "seal verify app --keys keys"
+    ).add_argument
     add("file", type=Path, metavar="FILE")
 
-    add = command("inspect", _inspect, "show what a sealed ELF says of itself", "seal inspect app --json").add_argument
+    add = command(
+        "inspect", _inspect, "show what a sealed ELF says of itself", "seal inspect app --json"
+    ).add_argument
     add("file", type=Path, metavar="FILE")
     add("--json", action="store_true")
 
-    command("cmake-toolchain", _cmake_toolchain, "print the path of the CMake toolchain file",
-            'cmake -B build --toolchain "$(seal cmake-toolchain)" -DSEAL_SCHEME=stream -DSEAL_KEYS=keys')
+    command(
+        "cmake-toolchain",
+        _cmake_toolchain,
+        "print the path of the CMake toolchain file",
+        'cmake -B build --toolchain "$(seal cmake-toolchain)" -DSEAL_KEYS=keys',
+    )
 
-    add = command("run", _run, "run a program on the emulator", "seal run --keys keys --stats s.json lua script.lua").add_argument
+    add = command(
+        "run",
+        _run,
+        "run a program on the emulator",
+        "seal run --keys keys --stats s.json lua script.lua",
+    ).add_argument
     add("--unprotected", action="store_true", help="run a plain ELF with all protection off")
-    add("--machine", default="default", metavar="NAME|FILE", help="a preset or a TOML file (default: default)")
+    add(
+        "--machine",
+        default="default",
+        metavar="NAME|FILE",
+        help="a preset or a TOML file (default: default)",
+    )
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one machine key")
     add("--stats", type=Path, metavar="FILE", help="write counts as JSON, however the run ends")
-    add("--tamper", action="append", default=[], metavar="ATTACK", help="spoof:ADDR[@CYCLE] or splice:ADDR=FROM[@CYCLE]")
-    add("--max-cycles", type=_number, default=(1 << 64) - 1, metavar="N", help="stop with status 124 at this cycle")
-    add("--one-insn-per-tb", action="store_true", help="translate one instruction at a time; no count may change")
+    add(
+        "--tamper",
+        action="append",
+        default=[],
+        metavar="ATTACK",
+        help="spoof:ADDR[@CYCLE] or splice:ADDR=FROM[@CYCLE]",
+    )
+    add(
+        "--max-cycles",
+        type=_number,
+        default=(1 << 64) - 1,
+        metavar="N",
+        help="stop with status 124 at this cycle",
+    )
+    add(
+        "--one-insn-per-tb",
+        action="store_true",
+        help="translate one instruction at a time; no count may change",
+    )
     add("command", nargs=REMAINDER, metavar="FILE [ARG...]")
     return parser
 
@@ -181,7 +262,10 @@ def main() -> int:
     try:
         status: int = options.action(options)
     except SealError as error:
-        print(f"seal: error: {error}" + (f"\nseal: note: {error.note}" if error.note else ""), file=sys.stderr)
+        print(
+            f"seal: error: {error}" + (f"\nseal: note: {error.note}" if error.note else ""),
+            file=sys.stderr,
+        )
         return failure
     except OSError as error:
         print(f"seal: error: {error}", file=sys.stderr)

@@ -63,7 +63,10 @@ def _encode(request: Request) -> bytes:
 
 def _decode(report: bytes) -> Report:
     items = (item.partition("=") for item in report.decode(errors="replace").split("\0")[:-1])
-    return {key.removeprefix("count."): int(value) if key.startswith("count.") else value for key, _, value in items}
+    return {
+        key.removeprefix("count."): int(value) if key.startswith("count.") else value
+        for key, _, value in items
+    }
 
 
 def _in_memory(contents: bytes) -> int:
@@ -76,14 +79,35 @@ def _in_memory(contents: bytes) -> int:
 def _spawn(request: Request, descriptors: list[int]) -> int:
     """Hands the descriptors over to the emulator, and closes them here."""
     emulator = str(TOOLCHAIN / f"qemu-system-{request.target.name}")
-    accelerator = f"tcg,thread=single,tb-size=256,one-insn-per-tb={'on' if request.one_instruction_per_block else 'off'}"
-    command = [emulator, "-machine", "seal", "-accel", accelerator, "-nodefaults", "-no-user-config", "-display", "none"]
+    accelerator = "tcg,thread=single,tb-size=256"
+    if request.one_instruction_per_block:
+        accelerator += ",one-insn-per-tb=on"
+    command = [
+        emulator,
+        "-machine",
+        "seal",
+        "-accel",
+        accelerator,
+        "-nodefaults",
+        "-no-user-config",
+        "-display",
+        "none",
+    ]
     # Out of the way of the numbers that they are to get.
-    moved = [fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, _FIRST_DESCRIPTOR + len(descriptors)) for each in descriptors]
-    actions = [(os.POSIX_SPAWN_DUP2, each, number) for number, each in enumerate(moved, _FIRST_DESCRIPTOR)]
+    moved = [
+        fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, _FIRST_DESCRIPTOR + len(descriptors))
+        for each in descriptors
+    ]
+    actions = [
+        (os.POSIX_SPAWN_DUP2, each, number) for number, each in enumerate(moved, _FIRST_DESCRIPTOR)
+    ]
     try:
         return os.posix_spawn(
-            emulator, [*command, *request.qemu_arguments], os.environ, file_actions=actions, setsigmask=_STOP_SIGNALS
+            emulator,
+            [*command, *request.qemu_arguments],
+            os.environ,
+            file_actions=actions,
+            setsigmask=_STOP_SIGNALS,
         )
     except OSError as error:
         raise SealError(f"cannot start {emulator}: {error.strerror}") from error
@@ -100,12 +124,16 @@ def run(request: Request) -> Report:
     """The program shares our standard streams."""
     report_out, report_in = os.pipe()
     lifeline_out, lifeline_in = os.pipe()
-    child = _spawn(request, [_in_memory(_encode(request)), _in_memory(request.file), report_in, lifeline_out])
+    child = _spawn(
+        request, [_in_memory(_encode(request)), _in_memory(request.file), report_in, lifeline_out]
+    )
     handlers = {
-        number: signal.signal(number, _interrupt) for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN
+        number: signal.signal(number, _interrupt)
+        for number in _STOP_SIGNALS
+        if signal.getsignal(number) != signal.SIG_IGN
     }
     report: Report = {}
-    with open(report_out, "rb") as reports, open(lifeline_in, "wb") as lifeline:
+    with os.fdopen(report_out, "rb") as reports, os.fdopen(lifeline_in, "wb") as lifeline:
         try:
             select.select([reports], [], [])
         except KeyboardInterrupt as interruption:

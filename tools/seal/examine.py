@@ -32,7 +32,9 @@ def verify(file: bytes, vendor: Ed25519PublicKey) -> None:
     try:
         vendor.verify(image.vendor_signature, digest(image.manifest_bytes))
     except InvalidSignature as error:
-        raise SealError("this vendor key did not sign its manifest, or the manifest was changed") from error
+        raise SealError(
+            "this vendor key did not sign its manifest, or the manifest was changed"
+        ) from error
     if digest(image.body) != image.manifest.body_digest:
         raise SealError("its code or data was changed after signing")
     if claimed_header(file) != (image.manifest.elf_machine, image.manifest.entry):
@@ -53,15 +55,24 @@ def describe(file: bytes) -> dict[str, Any]:
         "entry": manifest.entry,
         "build_id": manifest.build_id.hex(),
         "code_bytes": manifest.bytes_of(Kind.CODE),
-        "code_signature_bytes": BlockLayout(manifest.segments, options.block_bytes).count * SIGNATURE_BYTES,
+        "code_signature_bytes": BlockLayout(manifest.segments, options.block_bytes).count
+        * SIGNATURE_BYTES,
         "data_bytes": manifest.bytes_of(Kind.DATA),
         "total_bytes": len(file),
-        "segments": [{"kind": str(kind), "address": address, "size": size} for kind, address, size in manifest.segments],
+        "segments": [
+            {"kind": str(kind), "address": address, "size": size}
+            for kind, address, size in manifest.segments
+        ],
     }
 
 
 def as_text(facts: dict[str, Any]) -> str:
     shown = facts | {"entry": f"{facts['entry']:#010x}", "segments": None}
-    lines = [f"{name.replace('_', ' '):22}{value}" for name, value in shown.items() if value is not None]
-    lines += [f"{each['kind'] + ' segment':22}{each['address']:#010x}, {each['size']} bytes" for each in facts["segments"]]
+    lines = [
+        f"{name.replace('_', ' '):22}{value}" for name, value in shown.items() if value is not None
+    ]
+    lines += [
+        f"{each['kind'] + ' segment':22}{each['address']:#010x}, {each['size']} bytes"
+        for each in facts["segments"]
+    ]
     return "\n".join(lines)

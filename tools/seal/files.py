@@ -58,5 +58,5 @@ def write_output(path: Path, contents: bytes, mode: int = 0o666) -> None:
 
 
 def write_new(path: Path, contents: bytes, mode: int) -> None:
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
         file.write(contents)

@@ -26,18 +26,24 @@ class Program(NamedTuple):
     superblocks: Addresses  # where they start; empty unless the scheme is `stream`
 
 
-def _wrap_keys(keys: ProgramKeys, device: X25519PublicKey, random: stream.Random) -> tuple[bytes, bytes]:
+def _wrap_keys(
+    keys: ProgramKeys, device: X25519PublicKey, random: stream.Random
+) -> tuple[bytes, bytes]:
     ephemeral = X25519PrivateKey.from_private_bytes(random(32))
     public = ephemeral.public_key().public_bytes_raw()
     try:
         shared = ephemeral.exchange(device)
     except ValueError as error:
         raise SealError("device.pub is not a usable X25519 key") from error
-    derivation = HKDF(hashes.SHA256(), 32, public + device.public_bytes_raw(), b"sealcc program keys")
+    derivation = HKDF(
+        hashes.SHA256(), 32, public + device.public_bytes_raw(), b"sealcc program keys"
+    )
     return public, keywrap.aes_key_wrap(derivation.derive(shared), b"".join(keys))
 
 
-def _encrypt_superblocks(program: Program, key: bytes, scheme: IvScheme, base_iv: bytes, random: stream.Random) -> Bytes:
+def _encrypt_superblocks(
+    program: Program, key: bytes, scheme: IvScheme, base_iv: bytes, random: stream.Random
+) -> Bytes:
     code = np.array([segment[1:] for segment in program.segments if segment.kind == Kind.CODE])
     begins, sizes = code[:, 0], code[:, 1]
     starts = program.superblocks
@@ -46,7 +52,9 @@ def _encrypt_superblocks(program: Program, key: bytes, scheme: IvScheme, base_iv
         stored = np.frombuffer(base_iv, np.uint8).reshape(1, -1)
     else:
         stored = stream.draw_slots(scheme, starts, random)
-    return stream.encrypt(np.frombuffer(program.code, np.uint8), offsets, starts, key, scheme, stored)
+    return stream.encrypt(
+        np.frombuffer(program.code, np.uint8), offsets, starts, key, scheme, stored
+    )
 
 
 def _seal_code(program: Program, code: Bytes, keys: ProgramKeys, options: Options) -> bytes:
@@ -54,12 +62,18 @@ def _seal_code(program: Program, code: Bytes, keys: ProgramKeys, options: Option
     blocks = np.zeros(layout.count * options.block_bytes, np.uint8)
     for offset, segment in zip(layout.offsets, program.segments, strict=False):
         blocks[offset : offset + segment.size], code = code[: segment.size], code[segment.size :]
-    addresses = np.concatenate([np.arange(span.start, span.stop, span.step) for span in layout.spans])
+    addresses = np.concatenate(
+        [np.arange(span.start, span.stop, span.step) for span in layout.spans]
+    )
     return b"".join(part.tobytes() for part in seal_blocks(blocks, addresses, keys, options))
 
 
 def make_image(
-    program: Program, options: Options, vendor: Ed25519PrivateKey, device: X25519PublicKey, random: stream.Random
+    program: Program,
+    options: Options,
+    vendor: Ed25519PrivateKey,
+    device: X25519PublicKey,
+    random: stream.Random,
 ) -> tuple[Manifest, bytes]:
     """All randomness comes from `random`, so that vectors can pin the result."""
     keys = ProgramKeys(*(random(AES_BYTES) for _ in ProgramKeys._fields))
@@ -67,7 +81,11 @@ def make_image(
     code = np.frombuffer(program.code, np.uint8)
     if options.scheme == Scheme.STREAM:
         code = _encrypt_superblocks(program, keys.stream, options.iv, base_iv, random)
-    data = Cipher(algorithms.AES(keys.data), modes.CTR(bytes(AES_BYTES))).encryptor().update(program.data)
+    data = (
+        Cipher(algorithms.AES(keys.data), modes.CTR(bytes(AES_BYTES)))
+        .encryptor()
+        .update(program.data)
+    )
     body = _seal_code(program, code, keys, options) + data
 
     # A bare hash would let anyone test guesses at the program's secrets.

@@ -57,7 +57,9 @@ def _without(begin: int, end: int, holes: Ranges) -> Ranges:
     return [(first, last) for first, last in [*pieces, (begin, end)] if first < last]
 
 
-def read_program(elf: PlainElf, options: Options, link_map: LinkMap, allow_unsaved_base: bool) -> Program:
+def read_program(
+    elf: PlainElf, options: Options, link_map: LinkMap, allow_unsaved_base: bool
+) -> Program:
     _check_supported(elf)
     superblocks = np.zeros(0, np.int64)
     if options.scheme == Scheme.STREAM:
@@ -69,14 +71,18 @@ def read_program(elf: PlainElf, options: Options, link_map: LinkMap, allow_unsav
     if not any(begin <= elf.entry < end for begin, end in code):
         raise SealError(f"its entry point {elf.entry:#010x} is not in its code")
     if len(code) + len(elf.loads) > MAX_SEGMENTS:
-        raise SealError(f"its code and data are in more than {MAX_SEGMENTS} pieces", "move data to .rodata")
+        raise SealError(
+            f"its code and data are in more than {MAX_SEGMENTS} pieces", "move data to .rodata"
+        )
 
     segments = [Segment(Kind.CODE, begin, end - begin) for begin, end in code]
     data = []
     for load in elf.loads:
         stored_end = load.address + len(load.contents)
         for begin, end in _without(load.address, stored_end, code):
-            segments.append(Segment(Kind.DATA, begin - load.address + load.load_address, end - begin))
+            segments.append(
+                Segment(Kind.DATA, begin - load.address + load.load_address, end - begin)
+            )
             data.append(load.contents[begin - load.address : end - load.address])
         unloaded = stored_end if load.address == load.load_address else load.address
         if (size := load.address + load.memory_bytes - unloaded) > 0:
@@ -86,5 +92,7 @@ def read_program(elf: PlainElf, options: Options, link_map: LinkMap, allow_unsav
 
 
 def seal(elf: PlainElf, program: Program, options: Options, keys: KeyFolder) -> bytes:
-    manifest, image = make_image(program, options, keys.vendor_private(), keys.device_public(), os.urandom)
+    manifest, image = make_image(
+        program, options, keys.vendor_private(), keys.device_public(), os.urandom
+    )
     return sealed_elf.wrap(manifest, image, elf.flags)

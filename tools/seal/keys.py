@@ -22,7 +22,9 @@ _load_private = partial(serialization.load_pem_private_key, password=None)
 class KeyFolder:
     def __init__(self, path: Path | None) -> None:
         if path is None and not os.environ.get("SEAL_KEYS"):
-            raise SealError("no keys: make them with `seal keygen DIR`, then pass --keys DIR or set SEAL_KEYS")
+            raise SealError(
+                "no keys: make them with `seal keygen DIR`, then pass --keys DIR or set SEAL_KEYS"
+            )
         self.path = path or Path(os.environ["SEAL_KEYS"])
 
     def vendor_private(self) -> Ed25519PrivateKey:
@@ -42,7 +44,9 @@ class KeyFolder:
         try:
             key = parse(read_input(path, _MAX_KEY_FILE_BYTES))
         except TypeError as error:
-            raise SealError(f"{path} is protected by a passphrase, which seal cannot ask for") from error
+            raise SealError(
+                f"{path} is protected by a passphrase, which seal cannot ask for"
+            ) from error
         except (ValueError, UnsupportedAlgorithm):
             key = None
         if not isinstance(key, kind):
@@ -57,8 +61,12 @@ class KeyFolder:
             "device": X25519PrivateKey.generate(),
         }
         for owner, key in pairs.items():
-            private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-            public = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
+            private = key.private_bytes(
+                pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+            )
+            public = key.public_key().public_bytes(
+                pem, serialization.PublicFormat.SubjectPublicKeyInfo
+            )
             files[self.path / f"{owner}.key"] = private, 0o600
             files[self.path / f"{owner}.pub"] = public, 0o644
         for path in files:

@@ -3,8 +3,18 @@
 import re
 from typing import NamedTuple
 
-_INPUT_SECTION = re.compile(r"^ *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ {9}(\S.*):\((.*)\)$", re.MULTILINE)
-_DATA_SECTIONS = (".rodata", ".srodata", ".data", ".eh_frame", ".gcc_except_table", ".MIPS", ".reginfo")
+_INPUT_SECTION = re.compile(
+    r"^ *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ {9}(\S.*):\((.*)\)$", re.MULTILINE
+)
+_DATA_SECTIONS = (
+    ".rodata",
+    ".srodata",
+    ".data",
+    ".eh_frame",
+    ".gcc_except_table",
+    ".MIPS",
+    ".reginfo",
+)
 
 
 class InputSection(NamedTuple):
@@ -21,7 +31,9 @@ class LinkMap:
             for address, size, source, name in _INPUT_SECTION.findall(text)
         ]
         self._flagged = {section.source for section in sections if section.name == ".seal.flag"}
-        self._sections = [section for section in sections if section.size and section.source != "<internal>"]
+        self._sections = [
+            section for section in sections if section.size and section.source != "<internal>"
+        ]
 
     def likely_code(self) -> list[InputSection]:
         """Sections that hold code if they are in an executable part of the program.
@@ -41,7 +53,9 @@ class LinkMap:
 
     def source_of(self, address: int) -> str | None:
         for section in self._sections:
-            if 0 <= address - section.address < section.size and not section.name.startswith((".debug", ".seal")):
+            if 0 <= address - section.address < section.size and not section.name.startswith(
+                (".debug", ".seal")
+            ):
                 # The driver keeps the objects of a one-step build in files without names.
                 return None if section.source.startswith("/proc/") else section.source
         return None

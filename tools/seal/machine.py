@@ -40,7 +40,11 @@ def _read(path: Path) -> dict[str, object]:
 def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
     parts = key.split(".")
     # A region may have any name.
-    model = f"regions.ram.{parts[2]}" if len(parts) == 3 and parts[0] == "regions" and "=" not in key else key
+    model = (
+        f"regions.ram.{parts[2]}"
+        if len(parts) == 3 and parts[0] == "regions" and "=" not in key
+        else key
+    )
     if model not in machine:
         import difflib  # only here, to start faster
 
@@ -50,7 +54,11 @@ def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
     try:
         if wants_number and isinstance(value, str):
             value = parse_number(value)
-        if isinstance(value, int | str) and type(value) is type(machine[model]) and "\0" not in f"{key}{value}":
+        if (
+            isinstance(value, int | str)
+            and type(value) is type(machine[model])
+            and "\0" not in f"{key}{value}"
+        ):
             machine[key] = value
             return
     except ValueError:
@@ -61,10 +69,16 @@ def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
 
 def _load(name: str) -> Machine:
     if name == "default":
-        return {key: value for key, value in _read(PRESETS / "default.toml").items() if isinstance(value, int | str)}
+        return {
+            key: value
+            for key, value in _read(PRESETS / "default.toml").items()
+            if isinstance(value, int | str)
+        }
     presets = preset_names()
     if name not in presets and not name.endswith(".toml") and not Path(name).exists():
-        raise SealError(f"there is no machine {name}; name a TOML file or one of {', '.join(presets)}")
+        raise SealError(
+            f"there is no machine {name}; name a TOML file or one of {', '.join(presets)}"
+        )
     changes = _read(PRESETS / f"{name}.toml" if name in presets else Path(name))
     base = changes.pop("base", "default")
     if base not in presets:
@@ -80,7 +94,11 @@ def resolve(name: str, assignments: list[str]) -> Machine:
     for assignment in assignments:
         key, _, value = assignment.partition("=")
         _assign(machine, key.strip(), value.strip(), "--set")
-    removed = tuple(f"regions.{region}." for region in region_names(machine) if machine.get(f"regions.{region}.size") == 0)
+    removed = tuple(
+        f"regions.{region}."
+        for region in region_names(machine)
+        if machine.get(f"regions.{region}.size") == 0
+    )
     return {key: value for key, value in machine.items() if not key.startswith(removed)}
 
 

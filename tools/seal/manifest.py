@@ -106,7 +106,9 @@ class UnverifiedImage(NamedTuple):
 def parse_image(image: bytes) -> UnverifiedImage:
     if not image.startswith(_MAGIC) or len(image) < _HEADER.size:
         raise SealError("it is cut short or damaged")
-    _, version, machine, entry, scheme, iv, mac, plain, block, _, count, body_bytes, *rest = _HEADER.unpack_from(image)
+    _, version, machine, entry, scheme, iv, mac, plain, block, _, count, body_bytes, *rest = (
+        _HEADER.unpack_from(image)
+    )
     if version != FORMAT_VERSION:
         raise SealError(f"its format version is {version}, and this seal reads {FORMAT_VERSION}")
     table_end = _HEADER.size + count * _SEGMENT.size
@@ -120,7 +122,9 @@ def parse_image(image: bytes) -> UnverifiedImage:
     except ValueError as error:
         raise SealError(f"its manifest is damaged: {error}") from error
     manifest = Manifest(machine, entry, options, segments, body_bytes, *rest)
-    return UnverifiedImage(manifest, image[:table_end], image[table_end:body], image[body : body + body_bytes])
+    return UnverifiedImage(
+        manifest, image[:table_end], image[table_end:body], image[body : body + body_bytes]
+    )
 
 
 def digest(contents: bytes) -> bytes:

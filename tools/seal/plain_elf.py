@@ -14,7 +14,16 @@ from seal.sealed_elf import find_image
 from seal.targets import elf_machine
 
 # pyelftools takes tens of microseconds for a symbol, and a program may have a million.
-_SYMBOL = np.dtype([("name", "<u4"), ("value", "<u4"), ("size", "<u4"), ("info", "u1"), ("other", "u1"), ("section", "<u2")])
+_SYMBOL = np.dtype(
+    [
+        ("name", "<u4"),
+        ("value", "<u4"),
+        ("size", "<u4"),
+        ("info", "u1"),
+        ("other", "u1"),
+        ("section", "<u2"),
+    ]
+)
 _NO_TYPE, _OBJECT, _FUNCTION = 0, 1, 2
 _FIRST_SPECIAL_SECTION = 0xFF00
 
@@ -112,9 +121,21 @@ class PlainElf:
         """An address as messages show it: `crc_update+0x14 (0x80001a34)`."""
         symbols = self._symbols
         kinds = symbols["info"] & 15
-        usable = (symbols["value"] <= address) & (symbols["section"] != 0) & (symbols["section"] < _FIRST_SPECIAL_SECTION)
-        around = symbols[usable & (kinds == _FUNCTION) & (address - symbols["value"].astype(np.int64) < symbols["size"])]
-        candidates = around if len(around) else symbols[usable & ((kinds == _FUNCTION) | (kinds == _NO_TYPE))]
+        usable = (
+            (symbols["value"] <= address)
+            & (symbols["section"] != 0)
+            & (symbols["section"] < _FIRST_SPECIAL_SECTION)
+        )
+        around = symbols[
+            usable
+            & (kinds == _FUNCTION)
+            & (address - symbols["value"].astype(np.int64) < symbols["size"])
+        ]
+        candidates = (
+            around
+            if len(around)
+            else symbols[usable & ((kinds == _FUNCTION) | (kinds == _NO_TYPE))]
+        )
         for symbol in candidates[np.lexsort((candidates["info"], candidates["value"]))][::-1]:
             name, offset = self._name_at(int(symbol["name"])), address - int(symbol["value"])
             if name and not name.startswith(("$", ".L")):

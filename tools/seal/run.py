@@ -48,11 +48,22 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
         if find_image(file) is None and not options.unprotected:
             raise SealError("it is not sealed; link it with -fseal, or run it with --unprotected")
     except SealError as error:
-        return {"status": REFUSED, "outcome": "refused", "message": f"the device refused the image: {error}"}
+        return {
+            "status": REFUSED,
+            "outcome": "refused",
+            "message": f"the device refused the image: {error}",
+        }
     keys = None if options.unprotected else _device_keys(options.keys)
     return emulator.run(
         emulator.Request(
-            target, file, resolved, options.command, keys, attacks, options.max_cycles, options.one_insn_per_tb
+            target,
+            file,
+            resolved,
+            options.command,
+            keys,
+            attacks,
+            options.max_cycles,
+            options.one_insn_per_tb,
         )
     )
 
@@ -70,8 +81,12 @@ def _nest(flat: Mapping[str, object]) -> dict[str, Any]:
 
 def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
     counts = {"instructions": 0, "cycles": 0, "taken_branches": 0, "stalls": {}} | _nest(report)
-    versions = json.loads((TOOLCHAIN / "versions.json").read_bytes()) | {"image_format": FORMAT_VERSION}
-    return (json.dumps(counts | {"versions": versions, "machine": _nest(resolved)}, indent=2) + "\n").encode()
+    versions = json.loads((TOOLCHAIN / "versions.json").read_bytes()) | {
+        "image_format": FORMAT_VERSION
+    }
+    return (
+        json.dumps(counts | {"versions": versions, "machine": _nest(resolved)}, indent=2) + "\n"
+    ).encode()
 
 
 def run(options: Namespace) -> tuple[int, str]:
@@ -87,4 +102,6 @@ def run(options: Namespace) -> tuple[int, str]:
     if options.stats:
         write_output(options.stats, _statistics(report, resolved))
     about_file = report["message"] and report["status"] != CANNOT_START
-    return int(report["status"]), f"{options.command[0]}: {report['message']}" if about_file else str(report["message"])
+    return int(
+        report["status"]
+    ), f"{options.command[0]}: {report['message']}" if about_file else str(report["message"])

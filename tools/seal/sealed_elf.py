@@ -31,13 +31,25 @@ def wrap(manifest: Manifest, image: bytes, elf_flags: int) -> bytes:
         else:
             offset, stored, flags = data, size if kind == Kind.DATA else 0, _READ | _WRITE
             data += stored
-        loads.append((address, _PROGRAM_HEADER.pack(_LOAD, offset, address, address, stored, size, flags, 1)))
+        loads.append(
+            (address, _PROGRAM_HEADER.pack(_LOAD, offset, address, address, stored, size, flags, 1))
+        )
 
     identity = b"\x7fELF\x01\x01\x01"
     sizes = _HEADER.size, _PROGRAM_HEADER.size, count, 0, 0, 0
     return b"".join(
         [
-            _HEADER.pack(identity, 2, manifest.elf_machine, 1, manifest.entry, _HEADER.size, 0, elf_flags, *sizes),
+            _HEADER.pack(
+                identity,
+                2,
+                manifest.elf_machine,
+                1,
+                manifest.entry,
+                _HEADER.size,
+                0,
+                elf_flags,
+                *sizes,
+            ),
             _PROGRAM_HEADER.pack(_IMAGE, start, 0, 0, len(image), 0, _READ, 1),
             *(header for _, header in sorted(loads)),
             image,
@@ -52,7 +64,9 @@ def find_image(file: bytes) -> bytes | None:
     table, table_bytes = fields[5], fields[10] * _PROGRAM_HEADER.size
     if table + table_bytes > len(file) or fields[9] != _PROGRAM_HEADER.size:
         raise SealError("it is cut short or damaged")
-    for kind, offset, _, _, size, *_ in _PROGRAM_HEADER.iter_unpack(file[table : table + table_bytes]):
+    for kind, offset, _, _, size, *_ in _PROGRAM_HEADER.iter_unpack(
+        file[table : table + table_bytes]
+    ):
         if offset + size > len(file) and size != 0:
             raise SealError("it is cut short or damaged")
         if kind == _IMAGE:

@@ -24,13 +24,22 @@ def effective_ivs(scheme: IvScheme, stored: Bytes, addresses: Addresses) -> tupl
 def draw_slots(scheme: IvScheme, addresses: Addresses, random: Random) -> Bytes:
     """Random contents for the IV slots, such that no two superblocks get the same IV."""
     while True:
-        slots = np.frombuffer(random(len(addresses) * IV_SLOT_BYTES), np.uint8).reshape(-1, IV_SLOT_BYTES)
+        slots = np.frombuffer(random(len(addresses) * IV_SLOT_BYTES), np.uint8).reshape(
+            -1, IV_SLOT_BYTES
+        )
         low = np.sort(effective_ivs(scheme, slots, addresses)[0])
         if not np.any(low[1:] == low[:-1]):
             return slots
 
 
-def encrypt(code: Bytes, offsets: Addresses, addresses: Addresses, key: bytes, scheme: IvScheme, stored: Bytes) -> Bytes:
+def encrypt(
+    code: Bytes,
+    offsets: Addresses,
+    addresses: Addresses,
+    key: bytes,
+    scheme: IvScheme,
+    stored: Bytes,
+) -> Bytes:
     """XORs each superblock with its keystream.
 
     A superblock starts at an offset into `code`, runs to the next one, and lives at an address.

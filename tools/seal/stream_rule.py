@@ -42,10 +42,18 @@ class StreamCode:
         self._claimed, self._data = begins[kinds == _START], begins[kinds == _DATA]
         self._sections = np.array([(section.address, section.end) for section in elf.executable]).T
 
-        if not len(self._begins) or np.any(self._ends < self._begins) or np.any(self._begins[1:] < self._ends[:-1]):
+        if (
+            not len(self._begins)
+            or np.any(self._ends < self._begins)
+            or np.any(self._begins[1:] < self._ends[:-1])
+        ):
             raise SealError("its record is damaged, or its code overlaps")
         for address in self._begins[(self._begins | self._ends) % isa.alignment != 0][:1]:
-            self._refuse(address, "begins code that is not made of whole instructions", "move data to .rodata")
+            self._refuse(
+                address,
+                "begins code that is not made of whole instructions",
+                "move data to .rodata",
+            )
 
     def _refuse(self, address: int, what: str, way_out: str) -> NoReturn:
         source = self._map.source_of(address)
@@ -62,17 +70,28 @@ class StreamCode:
     def _check_origins(self, iv: IvScheme) -> None:
         functions = self._elf.functions()
         self._refuse_foreign(functions[~self._is_code(functions)])
-        sections = np.array([section[:2] for section in self._map.likely_code()], np.int64).reshape(-1, 2)
+        sections = np.array([section[:2] for section in self._map.likely_code()], np.int64).reshape(
+            -1, 2
+        )
         recorded = np.sort(np.concatenate([self._begins, self._data]))
-        first, after = recorded.searchsorted(sections[:, 0]), recorded.searchsorted(sections.sum(axis=1))
+        first, after = (
+            recorded.searchsorted(sections[:, 0]),
+            recorded.searchsorted(sections.sum(axis=1)),
+        )
         self._refuse_foreign(sections[first == after, 0])
 
         for address in self._begins[self._has_slots == (iv == IvScheme.PC)][:1]:
             built_for = "inline or mixed" if iv == IvScheme.PC else "pc"
-            self._refuse(address, f"was built for -fseal-iv={built_for}, not {iv}", "use one IV scheme throughout")
+            self._refuse(
+                address,
+                f"was built for -fseal-iv={built_for}, not {iv}",
+                "use one IV scheme throughout",
+            )
 
     def _is_padding(self, begin: int, end: int, fillers: tuple[bytes, ...]) -> bool:
-        if not any(section.address <= begin and end <= section.end for section in self._elf.executable):
+        if not any(
+            section.address <= begin and end <= section.end for section in self._elf.executable
+        ):
             return False
         rest = self._elf.read(begin, end)
         for filler in fillers:
@@ -88,7 +107,10 @@ class StreamCode:
         breaks = [
             index
             for index in np.flatnonzero(gap_begins != gap_ends).tolist()
-            if not (empty[index] and self._is_padding(int(gap_begins[index]), int(gap_ends[index]), fillers))
+            if not (
+                empty[index]
+                and self._is_padding(int(gap_begins[index]), int(gap_ends[index]), fillers)
+            )
         ]
         begins = [self._begins[0], *gap_ends[breaks]]
         ends = [*gap_begins[breaks], self._ends[-1]]
@@ -96,7 +118,9 @@ class StreamCode:
 
     def _decode(self) -> tuple[Bytes, Addresses, Decoded]:
         step = self._isa.alignment
-        code = np.frombuffer(b"".join(map(self._elf.read, self._begins.tolist(), self._ends.tolist())), np.uint8)
+        code = np.frombuffer(
+            b"".join(map(self._elf.read, self._begins.tolist(), self._ends.tolist())), np.uint8
+        )
         counts = (self._ends - self._begins) // step
         addresses = counting_from(self._begins, counts, step)
         begins = np.zeros(len(addresses), np.bool_)
@@ -107,30 +131,47 @@ class StreamCode:
         targets = np.concatenate([decoded.targets, self._claimed, [self._elf.entry]])
         wrong = np.sort(targets[~among(targets, starts)])
         for address in wrong[self._is_code(wrong)][:1]:
-            way_out = "if it is assembly, put the label outside the delay slot and write each jump by name"
+            way_out = "in assembly, keep labels out of delay slots and write jumps by name"
             self._refuse(address, "is both a branch target and fallen into", way_out)
 
         # The compiler branches to the end of a function for what cannot happen.
         for address in wrong[~among(wrong, self._ends)][:1]:
             sources = decoded.sources[decoded.targets == address]
             if len(sources):
-                self._refuse(sources[0], f"jumps to {self._elf.place(int(address))}, which is not sealed code",
-                             "if that is code, rebuild it with -fseal=stream")
-            self._refuse(address, "is entered, but holds no code", "put the label after any alignment, and check the entry point")
+                self._refuse(
+                    sources[0],
+                    f"jumps to {self._elf.place(int(address))}, which is not sealed code",
+                    "if that is code, rebuild it with -fseal=stream",
+                )
+            self._refuse(
+                address,
+                "is entered, but holds no code",
+                "put the label after any alignment, and check the entry point",
+            )
         for index in self._ends.searchsorted(np.intersect1d(wrong, self._ends[:-1])).tolist():
             end, following = int(self._ends[index]), int(self._begins[index + 1])
             runs_on = np.any((decoded.targets == end) & (decoded.sources >= end - 8))
             if runs_on and self._is_padding(end, following, self._isa.nops):
-                self._refuse(end - self._isa.alignment, "runs on through padding", "end the section with a jump")
+                self._refuse(
+                    end - self._isa.alignment,
+                    "runs on through padding",
+                    "end the section with a jump",
+                )
 
     def _check_slots(self, code: Bytes, addresses: Addresses, starts: Addresses) -> None:
         offsets = addresses.searchsorted(starts) * self._isa.alignment
         slots = code.take(offsets[:, None] + np.arange(IV_SLOT_BYTES), mode="clip")
         empty = np.zeros(len(starts), np.bool_)
         for nop in self._isa.nops:
-            empty |= np.all(slots == np.frombuffer(nop * (IV_SLOT_BYTES // len(nop)), np.uint8), axis=1)
+            empty |= np.all(
+                slots == np.frombuffer(nop * (IV_SLOT_BYTES // len(nop)), np.uint8), axis=1
+            )
         for address in starts[~(empty & self._is_code(starts + IV_SLOT_BYTES))][:1]:
-            self._refuse(address, "starts a superblock, but has no IV slot", "write the jump before it by name")
+            self._refuse(
+                address,
+                "starts a superblock, but has no IV slot",
+                "write the jump before it by name",
+            )
 
     def superblocks(self, iv: IvScheme, allow_unsaved_base: bool) -> Addresses:
         """Where the superblocks start. Refuses a program that would not run as it does plain."""
@@ -138,10 +179,14 @@ class StreamCode:
         code, addresses, decoded = self._decode()
         stops = np.sort(decoded.stops)
         for end in self._ends[~among(self._ends, stops)][:1]:
-            self._refuse(end - self._isa.alignment, "falls out of its code", "fill the delay slot, and end with a jump")
+            self._refuse(
+                end - self._isa.alignment,
+                "falls out of its code",
+                "fill the delay slot, and end with a jump",
+            )
         inner = stops[self._is_code(stops) & ~among(stops, self._begins)]
-        starts = np.sort(np.concatenate([self._begins, inner]))
-        starts = starts[np.diff(starts, prepend=-1) != 0]
+        starts: Addresses = np.sort(np.concatenate([self._begins, inner]))
+        starts = starts.compress(np.diff(starts, prepend=-1) != 0)
         self._check_targets(decoded, starts)
         if iv != IvScheme.PC:
             self._check_slots(code, addresses, starts)
@@ -149,8 +194,8 @@ class StreamCode:
             self._refuse(
                 decoded.sets_trap_pc[0],
                 "writes the exception PC, but nothing writes the stream base",
-                f"a context switch must save and restore {self._isa.stream_base_register}, and set it to the "
-                "entry point of a new task (docs/traps.md); if the PC only moves on past the trap, pass "
-                "-Xseal --allow-unsaved-base",
+                f"a context switch must save and restore {self._isa.stream_base_register}, and "
+                "set it to the entry point of a new task (docs/traps.md); if the PC only moves "
+                "on past the trap, pass -Xseal --allow-unsaved-base",
             )
         return starts

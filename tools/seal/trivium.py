@@ -1,6 +1,6 @@
 """Trivium (De Cannière and Preneel), 64 rounds at a step, for many IVs at once."""
 
-from typing import Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +13,15 @@ _WORD = (1 << 64) - 1
 # Below this, NumPy's cost per call outweighs its speed per lane.
 _FEW_LANES = 12
 
-Word = TypeVar("Word", int, Lanes)
+# An int, or an array with a lane for each IV. NumPy's stubs lose the type in a shift by an int.
+Word = Any
 
 
-class _State(Generic[Word]):
+class _State:
     """Three registers of two words. A register's first cell is the top bit of its high word."""
 
     def __init__(self, words: list[Word]) -> None:
-        self.words: list[Word] = words
+        self.words = words
 
     def _cell(self, register: int, number: int) -> Word:
         low, high = self.words[2 * register : 2 * register + 2]

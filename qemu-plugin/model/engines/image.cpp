@@ -31,13 +31,15 @@ public:
     return verified;
   }
 
-  void write_back(const Region & /*region*/, Address line, ConstBytes /*plain*/, Cycle /*now*/) override {
+  void write_back(const Region & /*region*/, Address line, ConstBytes /*plain*/,
+                  Cycle /*now*/) override {
     throw Stop::bad_address("store to code", line);
   }
 
   Footprint footprint(const Region & /*region*/, Address address) override {
     const size_t index = find(address);
-    const Bytes stored = Bytes(external_).subspan(index * code_.stored_bytes(), code_.stored_bytes());
+    const Bytes stored =
+        Bytes(external_).subspan(index * code_.stored_bytes(), code_.stored_bytes());
     return {code_.blocks[index], stored.first(code_.block_bytes), stored.last(kAesBytes)};
   }
 

@@ -91,7 +91,8 @@ Decoded decode(uint32_t word) {
     break;
   case 0x04 ... 0x07: // beq, bne, blez, bgtz
   case 0x14 ... 0x17: // their "likely" forms
-    out.transfer = bits(word, 26, 1) == 0 && rs(word) == rt(word) ? Transfer::Direct : Transfer::Conditional;
+    out.transfer =
+        bits(word, 26, 1) == 0 && rs(word) == rt(word) ? Transfer::Direct : Transfer::Conditional;
     break;
   case 0x08 ... 0x0f: // arithmetic with an immediate
     out.reads = register_bit(rs(word));

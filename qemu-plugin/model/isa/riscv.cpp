@@ -34,7 +34,7 @@ Decoded decode_compressed(uint32_t word) {
   const auto word_offset =
       static_cast<int32_t>(bits(word, 10, 3) << 3 | bits(word, 6, 1) << 2 | bits(word, 5, 1) << 6);
   switch (bits(word, 0, 2) << 4 | bits(word, 13, 3)) { // quadrant and function
-  case 0x00: // c.addi4spn
+  case 0x00:                                           // c.addi4spn
     out.reads = register_bit(kStackPointer);
     break;
   case 0x02: // c.lw
@@ -69,7 +69,8 @@ Decoded decode_compressed(uint32_t word) {
   case 0x22: // c.lwsp
     out.loads = register_bit(rd);
     access(out, 4, kStackPointer,
-           static_cast<int32_t>(bits(word, 12, 1) << 5 | bits(word, 4, 3) << 2 | bits(word, 2, 2) << 6));
+           static_cast<int32_t>(bits(word, 12, 1) << 5 | bits(word, 4, 3) << 2 |
+                                bits(word, 2, 2) << 6));
     break;
   case 0x24: // c.mv and c.add; c.jr and c.jalr; c.ebreak
     if (rs2 != 0)
@@ -80,7 +81,8 @@ Decoded decode_compressed(uint32_t word) {
   case 0x26: // c.swsp
     out.store = true;
     out.reads = register_bit(rs2);
-    access(out, 4, kStackPointer, static_cast<int32_t>(bits(word, 9, 4) << 2 | bits(word, 7, 2) << 6));
+    access(out, 4, kStackPointer,
+           static_cast<int32_t>(bits(word, 9, 4) << 2 | bits(word, 7, 2) << 6));
     break;
   default:
     break;

@@ -13,20 +13,21 @@
 
 /* Each comment lists the arguments. */
 enum seal_host_operation {
-    SEAL_HOST_ARGUMENTS = 1, /* buffer, size; gives the size of argv and its strings, copied if they fit */
-    SEAL_HOST_OPEN,          /* path, SEAL_OPEN_* flags, mode */
-    SEAL_HOST_CLOSE,         /* descriptor */
-    SEAL_HOST_READ,          /* descriptor, buffer, size */
-    SEAL_HOST_WRITE,         /* descriptor, buffer, size */
-    SEAL_HOST_SEEK,          /* descriptor, low and high half of the offset, whence */
-    SEAL_HOST_STAT,          /* path, struct seal_host_stat */
-    SEAL_HOST_FSTAT,         /* descriptor, struct seal_host_stat */
-    SEAL_HOST_RENAME,        /* old path, new path */
-    SEAL_HOST_UNLINK,        /* path */
-    SEAL_HOST_MKDIR,         /* path, mode */
-    SEAL_HOST_RMDIR,         /* path */
-    SEAL_HOST_ISATTY,        /* descriptor */
-    SEAL_HOST_MICROSECONDS,  /* none; gives the modelled time since reset */
+    SEAL_HOST_ARGUMENTS =
+        1,            /* buffer, size; gives the size of argv and its strings, copied if they fit */
+    SEAL_HOST_OPEN,   /* path, SEAL_OPEN_* flags, mode */
+    SEAL_HOST_CLOSE,  /* descriptor */
+    SEAL_HOST_READ,   /* descriptor, buffer, size */
+    SEAL_HOST_WRITE,  /* descriptor, buffer, size */
+    SEAL_HOST_SEEK,   /* descriptor, low and high half of the offset, whence */
+    SEAL_HOST_STAT,   /* path, struct seal_host_stat */
+    SEAL_HOST_FSTAT,  /* descriptor, struct seal_host_stat */
+    SEAL_HOST_RENAME, /* old path, new path */
+    SEAL_HOST_UNLINK, /* path */
+    SEAL_HOST_MKDIR,  /* path, mode */
+    SEAL_HOST_RMDIR,  /* path */
+    SEAL_HOST_ISATTY, /* descriptor */
+    SEAL_HOST_MICROSECONDS, /* none; gives the modelled time since reset */
 };
 
 enum {

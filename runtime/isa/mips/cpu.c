@@ -7,7 +7,8 @@
         __asm__ volatile("mfc0 %0, $" #number : "=r"(value)); \
         value; \
     })
-#define WRITE(number, value) __asm__ volatile("mtc0 %0, $" #number "; ehb" : : "r"(value) : "memory")
+#define WRITE(number, value) \
+    __asm__ volatile("mtc0 %0, $" #number "; ehb" : : "r"(value) : "memory")
 
 enum {
     STATUS_IE = 1 << 0,
@@ -33,7 +34,8 @@ enum seal_trap __seal_trap_kind(const struct seal_frame *frame)
     if (code == CODE_SYSCALL) {
         return SEAL_TRAP_CALL;
     }
-    return code >= CODE_LOAD_ADDRESS && code <= CODE_DATA_BUS ? SEAL_TRAP_ADDRESS : SEAL_TRAP_ILLEGAL;
+    return code >= CODE_LOAD_ADDRESS && code <= CODE_DATA_BUS ? SEAL_TRAP_ADDRESS
+                                                              : SEAL_TRAP_ILLEGAL;
 }
 
 void __seal_prepare_task(struct seal_frame *frame, void *argument)

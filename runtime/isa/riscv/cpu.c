@@ -30,7 +30,8 @@ enum seal_trap __seal_trap_kind(const struct seal_frame *frame)
     if (code == CAUSE_USER_CALL || code == CAUSE_MACHINE_CALL) {
         return SEAL_TRAP_CALL;
     }
-    return code == CAUSE_ILLEGAL || code == CAUSE_BREAKPOINT ? SEAL_TRAP_ILLEGAL : SEAL_TRAP_ADDRESS;
+    return code == CAUSE_ILLEGAL || code == CAUSE_BREAKPOINT ? SEAL_TRAP_ILLEGAL
+                                                             : SEAL_TRAP_ADDRESS;
 }
 
 void __seal_prepare_task(struct seal_frame *frame, void *argument)

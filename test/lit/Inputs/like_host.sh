@@ -11,7 +11,7 @@ if [[ $program == lua ]]; then
     files=("$source"/src/l{api,auxlib,baselib,code,corolib,ctype,dblib,debug,do,dump,func,gc,init,iolib,lex}.c
         "$source"/src/l{mathlib,mem,oadlib,object,opcodes,oslib,parser,state,string,strlib,table,tablib,tm}.c
         "$source"/src/l{ua,undump,utf8lib,vm,zio}.c -lm)
-    exercise() { "$@" "$inputs/exercise.lua" 'an argument' <"$inputs/exercise.lua"; }
+    exercise() { "$@" "$inputs/exercise.lua" 'an argument' <"$source/README"; }
 else
     source=$("$inputs/../../../scripts/fetch-source" zlib)
     files=(-DHAVE_UNISTD_H "-I$source" "$source"/*.c "$source/test/minigzip.c")

@@ -63,9 +63,10 @@ int main(int, char **argv) {
   shapes.push_back(std::make_unique<Square>());
   for (const auto &shape : shapes)
     std::cout << shape->name() << ' ' << std::fixed << std::setprecision(2) << shape->area() << ' '
-              << (dynamic_cast<Circle *>(shape.get()) != nullptr) << (shape == shapes[0] ? ", " : "\n");
+              << (dynamic_cast<Circle *>(shape.get()) != nullptr)
+              << (shape == shapes[0] ? ", " : "\n");
 
-  catch_from([] { std::stoi("none"); });
+  catch_from([] { return std::stoi("none"); });
   catch_from([] { throw 42; });
 
   std::map<std::string, int> counts;

@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
     code = (volatile char *)data;
     ((void (*)(void))code)();
   }
-  WHEN("flash") *(volatile int *)0x90000000 = 1;
+  WHEN("flash") * (volatile int *)0x90000000 = 1;
   WHEN("sleep") seal_wait_for_interrupt();
   WHEN("loop") for (;;) data[0]++;
   return 0;

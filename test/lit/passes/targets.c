@@ -5,7 +5,7 @@
 // RUN: all-ways %t %cc -Oz -falign-loops=32 -falign-functions=64 %s | FileCheck %s
 // RUN: %cc -O3 -fseal=stream -fseal-superblocks=none -fseal-iv=mixed %s -o %t && seal run %t | FileCheck %s
 
-// CHECK: table 1195
+// CHECK: table 198
 // CHECK-NEXT: goto 123
 // CHECK-NEXT: atomics 7 9 4294967301
 // CHECK-NEXT: longjmp 5

@@ -39,7 +39,8 @@ static void files(void) {
   int renamed = rename("first", "second");
   stat("second", &status);
   // CHECK-NEXT: 0 7 1 0
-  printf("%d %ld %d %d\n", renamed, (long)status.st_size, S_ISREG(status.st_mode), remove("second"));
+  printf("%d %ld %d %d\n", renamed, (long)status.st_size, S_ISREG(status.st_mode),
+         remove("second"));
   // CHECK-NEXT: No such file or directory
   puts(fopen("second", "r") == NULL ? strerror(errno) : "still there");
 

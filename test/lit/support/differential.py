@@ -1,4 +1,4 @@
-"""Programs that we did not write must do the same sealed as plain: GCC's torture tests and Csmith's."""
+"""GCC's torture tests and Csmith's programs must do the same sealed as plain."""
 
 import os
 import re
@@ -52,7 +52,7 @@ def build(target, arguments, output):
 
 
 def compare(target, arguments, max_cycles):
-    """Why the program fails plain, or None if it passes all three ways. Raises if only sealing fails."""
+    """Why the program fails plain, or None. Raises if it fails only when sealed."""
     if errors := build(target, arguments, "plain"):
         return "does not link" if "ld.lld: error" in errors else "Clang does not compile it"
     status, expected, _ = seal("run", "--unprotected", f"--max-cycles={max_cycles}", "plain")
@@ -66,14 +66,18 @@ def compare(target, arguments, max_cycles):
     for scheme in "line", "stream":
         status, output, errors = seal("run", f"--max-cycles={max_cycles * 50}", scheme)
         if status != 0 or output != expected:
-            raise MismatchError(f"{arguments}, {scheme}: status {status}, {output!r} for {expected!r}\n{errors}")
+            raise MismatchError(
+                f"{arguments}, {scheme}: status {status}, {output!r} for {expected!r}\n{errors}"
+            )
     return None
 
 
 class Torture:
     SAMPLE_STEP = 40
     # Those of the tests' own options that change what a program means.
-    OPTIONS = re.compile(r"-std=\w+|-f(?:wrapv|gnu89-inline|no-builtin[\w-]*|no-strict-\w+|no-common|common)\b")
+    OPTIONS = re.compile(
+        r"-std=\w+|-f(?:wrapv|gnu89-inline|no-builtin[\w-]*|no-strict-\w+|no-common|common)\b"
+    )
 
     @staticmethod
     @cache
@@ -82,12 +86,19 @@ class Torture:
         return Path(source, "gcc/testsuite/gcc.c-torture/execute")
 
     def names(self, full):
-        return sorted(path.name for path in self.folder().glob("*.c"))[:: 1 if full else self.SAMPLE_STEP]
+        return sorted(path.name for path in self.folder().glob("*.c"))[
+            :: 1 if full else self.SAMPLE_STEP
+        ]
 
     def run(self, target, name):
         source = self.folder() / name
         directives = re.findall(r"dg-(?:additional-)?options.*", source.read_text(errors="replace"))
-        flags = ["-std=gnu17", "-Wno-everything", *self.OPTIONS.findall(" ".join(directives)), str(source)]
+        flags = [
+            "-std=gnu17",
+            "-Wno-everything",
+            *self.OPTIONS.findall(" ".join(directives)),
+            str(source),
+        ]
         return {level: compare(target, [level, *flags], 4 * 10**9) for level in LEVELS}
 
 
@@ -102,8 +113,12 @@ class Csmith:
         level = LEVELS[int(name) % len(LEVELS)]
         iv = f"-fseal-iv={'mixed' if int(name) % 4 == 3 else 'pc'}"
         for seed in range(int(name), 20 * self.COUNT, self.COUNT):
-            subprocess.run(["csmith", "--seed", str(seed), "--max-funcs", "5", "-o", "program.c"], check=True)
-            reason = compare(target, [level, iv, "-idirafter", "/usr/include/csmith", "program.c"], 3 * 10**7)
+            subprocess.run(
+                ["csmith", "--seed", str(seed), "--max-funcs", "5", "-o", "program.c"], check=True
+            )
+            reason = compare(
+                target, [level, iv, "-idirafter", "/usr/include/csmith", "program.c"], 3 * 10**7
+            )
             if reason is None:
                 return {level: None}
         raise MismatchError(f"no seed gave a program that passes plain: {reason}")
@@ -126,4 +141,6 @@ def execute(suite, test):
         os.chdir(folder.parent)
     shutil.rmtree(folder)
     text = "".join(f"{level}: {reason or 'passes'}\n" for level, reason in outcomes.items())
-    return lit.Test.Result(lit.Test.PASS if None in outcomes.values() else lit.Test.UNSUPPORTED, text)
+    return lit.Test.Result(
+        lit.Test.PASS if None in outcomes.values() else lit.Test.UNSUPPORTED, text
+    )

@@ -51,4 +51,8 @@ class Format(lit.formats.ShTest):
 
     def execute(self, test, lit_config):
         generated = differential.SUITES.get(test.path_in_suite[1])
-        return differential.execute(generated, test) if generated else super().execute(test, lit_config)
+        return (
+            differential.execute(generated, test)
+            if generated
+            else super().execute(test, lit_config)
+        )

@@ -1,4 +1,4 @@
-"""Turns lit's JSON results into the table of docs/testing.md."""
+"""Turns lit's JSON results into the table of docs/building.md."""
 
 import json
 import sys

@@ -15,10 +15,13 @@ enum { NESTED_DELAY_SPREAD = 97 };
 
 // Four instructions of known places, among them a taken branch and, on MIPS, its delay slot.
 #ifdef __mips__
-#define PROBE ".set noreorder; addiu %0, %0, 1; sll %0, %0, 1; bnez %0, 1f; addiu %0, %0, 3; 1: .set reorder"
+#define PROBE                                                                                      \
+  ".set noreorder; addiu %0, %0, 1; sll %0, %0, 1; bnez %0, 1f; addiu %0, %0, 3; 1: .set reorder"
 #define IN_DELAY_SLOT(frame) ((frame)->cause >> 31)
 #else
-#define PROBE ".option push; .option norvc; addi %0, %0, 1; slli %0, %0, 1; addi %0, %0, 3; bnez %0, 1f; .option pop; 1:"
+#define PROBE                                                                                      \
+  ".option push; .option norvc; addi %0, %0, 1; slli %0, %0, 1; addi %0, %0, 3; bnez %0, 1f; "     \
+  ".option pop; 1:"
 #define IN_DELAY_SLOT(frame) 0
 #endif
 
@@ -68,7 +71,8 @@ static unsigned missed_in_probe(void) {
       seen |= 1U << (offset / 4);
   }
   // With IV slots the four instructions come after three words.
-  unsigned missed = 4 - __builtin_popcount(seen & 0x0f), shifted = 4 - __builtin_popcount(seen & 0x78);
+  unsigned missed = 4 - __builtin_popcount(seen & 0x0f),
+           shifted = 4 - __builtin_popcount(seen & 0x78);
   return missed < shifted ? missed : shifted;
 }
 

@@ -9,10 +9,12 @@ namespace seal {
 namespace {
 
 StringRef libraries(const opt::ArgList &Args) {
-  if (Args.hasFlag(OPT_mmicromips, OPT_mno_micromips, false) || Args.hasFlag(OPT_mips16, OPT_mno_mips16, false))
+  if (Args.hasFlag(OPT_mmicromips, OPT_mno_micromips, false) ||
+      Args.hasFlag(OPT_mips16, OPT_mno_mips16, false))
     fail("microMIPS and MIPS16 are not supported: the chip decrypts only 32-bit MIPS instructions");
   if (const opt::Arg *Refused = Args.getLastArg(OPT_mhard_float, OPT_mbig_endian, OPT_mabicalls))
-    fail(Refused->getSpelling() + " is not supported: the chip is little-endian, with soft floats and static code");
+    fail(Refused->getSpelling() +
+         " is not supported: the chip is little-endian, with soft floats and static code");
   const StringRef Cpu = Args.getLastArgValue(OPT_march_EQ, "mips32r2");
   if (Cpu != "mips32r2" && Cpu != "mips32")
     fail("-march=" + Cpu + " is not supported: the chip is a mips32r2");
@@ -20,7 +22,8 @@ StringRef libraries(const opt::ArgList &Args) {
 }
 
 Arguments linkerFlags(const opt::ArgList & /*Args*/) {
-  return {"-m", "elf32ltsmip", "--plugin-opt=mcpu=mips32r2", "--mllvm=-mattr=+soft-float,+noabicalls"};
+  return {"-m", "elf32ltsmip", "--plugin-opt=mcpu=mips32r2",
+          "--mllvm=-mattr=+soft-float,+noabicalls"};
 }
 
 } // namespace
@@ -28,7 +31,8 @@ Arguments linkerFlags(const opt::ArgList & /*Args*/) {
 // Without -mno-gpopt, Clang fails to select some accesses to small data. At -Og it would put
 // its markers of extended liveness in delay slots, and then crash.
 const Target Mips{"mipsel",
-                  {"--target=mipsel-unknown-elf", "-march=mips32r2", "-msoft-float", "-mno-abicalls", "-mno-gpopt", "-fextend-variable-liveness=none"},
+                  {"--target=mipsel-unknown-elf", "-march=mips32r2", "-msoft-float",
+                   "-mno-abicalls", "-mno-gpopt", "-fextend-variable-liveness=none"},
                   libraries,
                   linkerFlags};
 

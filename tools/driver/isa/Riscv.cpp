@@ -13,7 +13,8 @@ StringRef libraries(const opt::ArgList &Args) {
   SmallVector<StringRef> Parts;
   Arch.split(Parts, '_');
   const bool Known = is_contained({"rv32imac", "rv32imc", "rv32ima", "rv32im"}, Parts[0]) &&
-                     all_of(drop_begin(Parts), [](StringRef Part) { return Part == "zicsr" || Part == "zifencei"; });
+                     all_of(drop_begin(Parts),
+                            [](StringRef Part) { return Part == "zicsr" || Part == "zifencei"; });
   if (!Known)
     fail("-march=" + Arch + " is not supported: use rv32imac, rv32imc or rv32im");
   if (const StringRef Abi = Args.getLastArgValue(OPT_mabi_EQ, "ilp32"); Abi != "ilp32")
@@ -34,6 +35,9 @@ Arguments linkerFlags(const opt::ArgList &Args) {
 
 } // namespace
 
-const Target Riscv{"riscv32", {"--target=riscv32-unknown-elf", "-march=rv32imac", "-mabi=ilp32"}, libraries, linkerFlags};
+const Target Riscv{"riscv32",
+                   {"--target=riscv32-unknown-elf", "-march=rv32imac", "-mabi=ilp32"},
+                   libraries,
+                   linkerFlags};
 
 } // namespace seal

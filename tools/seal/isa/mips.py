@@ -12,7 +12,9 @@ _EPC, _STREAM_BASE, _ERROR_EPC = 14, 22, 30
 
 def _decode(code: Bytes, addresses: Addresses, _begins: Mask) -> Decoded:
     words = code.view("<u4")
-    opcode, rs, rt = ((words >> shift & mask).astype(np.uint8) for shift, mask in ((26, 63), (21, 31), (16, 31)))
+    opcode, rs, rt = (
+        (words >> shift & mask).astype(np.uint8) for shift, mask in ((26, 63), (21, 31), (16, 31))
+    )
 
     absolute = opcode >> 1 == 1  # j, jal
     on_zero = (opcode == 1) & (rt & 0x0C == 0)  # bltz, bgez, and their likely and linking forms

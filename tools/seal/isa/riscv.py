@@ -8,7 +8,7 @@ from seal.isa import Decoded, Isa
 _MRET = 0x30200073
 _MEPC, _STREAM_BASE = 0x341, 0x7C0
 
-# For each format: which instruction bit each bit of the offset comes from, from bit 1 up to the sign.
+# For each format, the instruction bits that make up the offset, from its bit 1 up to its sign.
 _JAL = (21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 20, 12, 13, 14, 15, 16, 17, 18, 19, 31)
 _BRANCH = (8, 9, 10, 11, 25, 26, 27, 28, 29, 30, 7, 31)
 _SHORT_JUMP = (3, 4, 5, 11, 2, 7, 6, 9, 10, 8, 12)
@@ -42,15 +42,24 @@ def _decode(code: Bytes, addresses: Addresses, begins: Mask) -> Decoded:
     jal, jalr = opcode == 0x6F, opcode == 0x67
     short_jump = short & 0x6003 == 0x2001
     short_jalr = (words & 0xE07F == 0x8002) & (words & 0x0F80 != 0)
-    stops = np.concatenate([addresses[jal | jalr | (words == _MRET)] + 4, addresses[short_jump | short_jalr] + 2])
+    stops = np.concatenate(
+        [addresses[jal | jalr | (words == _MRET)] + 4, addresses[short_jump | short_jalr] + 2]
+    )
 
-    formats = (jal, _JAL), (opcode == 0x63, _BRANCH), (short_jump, _SHORT_JUMP), (short & 0xC003 == 0xC001, _SHORT_BRANCH)
+    formats = (
+        (jal, _JAL),
+        (opcode == 0x63, _BRANCH),
+        (short_jump, _SHORT_JUMP),
+        (short & 0xC003 == 0xC001, _SHORT_BRANCH),
+    )
     sources = [addresses[chosen] for chosen, _ in formats]
     offsets = [_offsets(words[chosen], layout) for chosen, layout in formats]
     pairs = np.flatnonzero((opcode[:-1] == 0x17) & jalr[1:])  # auipc, jalr
     pairs = pairs[words[pairs] >> 7 & 31 == words[pairs + 1] >> 15 & 31]
     sources.append(addresses[pairs])
-    offsets.append((words[pairs] & 0xFFFFF000).astype(np.int64) + (words[pairs + 1].view(np.int32) >> 20))
+    offsets.append(
+        (words[pairs] & 0xFFFFF000).astype(np.int64) + (words[pairs + 1].view(np.int32) >> 20)
+    )
     source, offset = np.concatenate(sources), np.concatenate(offsets)
     target = (source + offset) & 0xFFFFFFFF
     # A call to an undefined weak function is linked to itself or to 0, and never taken. Real jumps
@@ -58,9 +67,19 @@ def _decode(code: Bytes, addresses: Addresses, begins: Mask) -> Decoded:
     real = (offset != 0) & (target != 0)
 
     # csrrs and csrrc with a zero operand only read.
-    writes_csr = (opcode == 0x73) & (words & 0x3000 != 0) & ((words & 0x3000 == 0x1000) | (words & 0xF8000 != 0))
+    writes_csr = (
+        (opcode == 0x73)
+        & (words & 0x3000 != 0)
+        & ((words & 0x3000 == 0x1000) | (words & 0xF8000 != 0))
+    )
     written = words[writes_csr] >> 20
-    return Decoded(stops, source[real], target[real], addresses[writes_csr][written == _MEPC], _STREAM_BASE in written)
+    return Decoded(
+        stops,
+        source[real],
+        target[real],
+        addresses[writes_csr][written == _MEPC],
+        _STREAM_BASE in written,
+    )
 
 
 ISA = Isa(
