@@ -112,6 +112,8 @@ static RISCVException read_counter(CPURISCVState *env, int csr, target_ulong *va
     case CSR_MINSTRET:
         count = seal_model_instructions();
         break;
+    default:
+        break;
     }
     *value = csr & CSR_HIGH_HALF ? count >> 32 : count;
     return RISCV_EXCP_NONE;
