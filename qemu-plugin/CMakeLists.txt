@@ -12,3 +12,9 @@ target_link_libraries(model PUBLIC PkgConfig::NETTLE)
 add_library(sealmodel SHARED model/api.cpp)
 set_target_properties(sealmodel PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 target_link_libraries(sealmodel PRIVATE model)
+
+# Engine plugins link against the model, whose own calls still bind directly.
+set_target_properties(model PROPERTIES CXX_VISIBILITY_PRESET default)
+target_compile_options(model PRIVATE -fno-semantic-interposition)
+target_link_options(sealmodel PRIVATE -Wl,-Bsymbolic-functions)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/model ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include SYMBOLIC)

@@ -26,4 +26,19 @@ private:
   aes128_ctx context_{};
 };
 
+class InverseAes {
+public:
+  explicit InverseAes(const AesBlock &key) { aes128_set_decrypt_key(&context_, key.data()); }
+
+  AesBlock operator()(const AesBlock &input) const {
+    AesBlock output;
+    aes128_decrypt(&context_, kAesBytes, output.data(), input.data());
+    return output;
+  }
+  const aes128_ctx &context() const { return context_; }
+
+private:
+  aes128_ctx context_{};
+};
+
 } // namespace seal

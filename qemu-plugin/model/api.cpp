@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The C interface, and the model's end of the conversation with `seal run`.
 #include "chip.h"
+#include "dump.h"
 #include "loader.h"
 
 #include <fstream>
@@ -56,14 +57,18 @@ void report_loading(const Program &program, Report &report) {
     chip->core.halt(stop.outcome == "exit");
     chip->core.report(report);
     chip->memory.report(report);
+    chip->events.report(report);
     report_loading(chip->program, report);
     if (stop.address) {
       report.count("fault.address", *stop.address);
       report.count("fault.pc", chip->core.pc());
       report.count("fault.cycle", chip->clock.now);
+      report.count("fault.delay", stop.delay);
       message +=
           " (pc " + hex(chip->core.pc()) + ", cycle " + std::to_string(chip->clock.now) + ")";
     }
+    if (chip->settings.has("dump"))
+      dump_memory(chip->memory, chip->settings.text("dump"), report);
   }
   report.add("message", message);
   const bool reported = write(kReportFile, report.encoded().data(), report.encoded().size()) > 0;

@@ -1,39 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "block_cipher.h"
 
-#include <nettle/memops.h>
-
 namespace seal {
 namespace {
 
-enum class Purpose : uint8_t { Content, Signature };
+enum class Purpose : uint8_t { Content, Signature, Sequence };
 
 // The paper's secure padding function.
-AesBlock widen(Address address, Purpose purpose = Purpose::Content) {
+AesBlock widen(Address address, Purpose purpose = Purpose::Content, Sequence sequence = {}) {
   AesBlock wide{};
   std::memcpy(wide.data(), &address, sizeof address);
   wide[sizeof address] = static_cast<uint8_t>(purpose);
+  const uint64_t number = sequence.value_or(0);
+  std::memcpy(&wide[8], &number, sizeof number);
   return wide;
 }
 
 } // namespace
 
-bool BlockCipher::open(Address address, ConstBytes stored, Bytes block) const {
-  AesBlock expected{};
-  for (Address offset = 0; offset < block.size(); offset += kAesBytes) {
-    auto part = load<AesBlock>(stored, offset);
-    if (padded_)
-      xor_into(part, pad_(widen(address + offset)));
-    std::ranges::copy(part, &block[offset]);
+void BlockCipher::pad(Address address, Bytes bytes, Sequence sequence) const {
+  for (Address offset = 0; mode_.pads_content && offset < bytes.size(); offset += kAesBytes)
+    xor_into(bytes.subspan(offset, kAesBytes), pad_(widen(address + offset, Purpose::Content, sequence)));
+}
 
-    const bool chained = mac_ == Mac::Cbc && offset != 0;
-    xor_into(part, chained ? expected : mask_(widen(address + offset)));
+AesBlock BlockCipher::mac(Address address, ConstBytes plain) const {
+  AesBlock sum{};
+  for (Address offset = 0; offset < plain.size(); offset += kAesBytes) {
+    auto part = load<AesBlock>(plain, offset);
+    const bool chained = mode_.mac == Mac::Cbc && offset != 0;
+    xor_into(part, chained ? sum : mask_(widen(address + offset)));
     if (chained)
-      expected = {};
-    xor_into(expected, signature_(part));
+      sum = {};
+    xor_into(sum, signature_(part));
   }
-  xor_into(expected, pad_(widen(address, Purpose::Signature)));
-  return memeql_sec(expected.data(), &stored[block.size()], kAesBytes) != 0;
+  return sum;
+}
+
+AesBlock BlockCipher::sign(Address address, ConstBytes plain, Sequence sequence) const {
+  AesBlock signature = mac(address, plain);
+  if (sequence) // Eq. 9, which leaves the address out
+    xor_into(signature, mask_(widen(0, Purpose::Sequence, sequence)));
+  if (mode_.pads_signature)
+    xor_into(signature, pad_(widen(address, Purpose::Signature, sequence)));
+  return signature;
+}
+
+bool BlockCipher::open(Address address, ConstBytes stored, Bytes block) const {
+  std::ranges::copy(stored.first(block.size()), block.begin());
+  pad(address, block);
+  return std::ranges::equal(sign(address, block), stored.subspan(block.size(), kAesBytes));
+}
+
+// Masks and pads need only the address, so they overlap the memory access. The burst starts at the
+// first part that is not cached and runs on to the signature, which covers Figure 7's four cases.
+Arrival BlockCipher::time(Hardware &hardware, const Fetch &fetch, Cycle start) const {
+  const size_t parts = fetch.block_bytes / kAesBytes;
+  const size_t skipped = std::countr_one(fetch.on_chip);
+  const size_t bytes = (parts - skipped + 1) * kAesBytes;
+  const Burst burst = hardware.bus.read(fetch.region, bytes, start);
+
+  std::array<Cycle, 64> inputs; // blocks have at most 1,024 bytes
+  Cycle ready = start;
+  for (size_t part = 0; part < parts; ++part) {
+    const Cycle mask = part == 0 || mode_.mac == Mac::Pmac ? hardware.aes.run(start) : start;
+    Cycle plain = start;
+    if ((fetch.on_chip >> part & 1) == 0)
+      plain = std::max(burst.after((part - skipped + 1) * kAesBytes), mode_.pads_content ? hardware.aes.run(start) : start);
+    if (fetch.wanted.contains(part * kAesBytes))
+      ready = std::max(ready, plain);
+    inputs[part] = std::max(mask, plain);
+  }
+  const size_t other_terms = size_t{mode_.pads_signature} + size_t{fetch.sequenced};
+  Cycle done = std::max(burst.after(bytes), hardware.aes.run(start, other_terms));
+  Cycle chain = 0;
+  for (size_t part = 0; part < parts; ++part) {
+    chain = hardware.aes.run(mode_.mac == Mac::Cbc ? std::max(inputs[part], chain) : inputs[part]);
+    done = std::max(done, chain);
+  }
+  return {ready, done};
 }
 
 } // namespace seal

@@ -1,24 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Pads and signatures of code blocks, after Rogers and Milenković, Eq. 1-7.
+// Pads and signatures of blocks, after Rogers and Milenković, Eq. 1-10, and the time they take.
 #pragma once
 
-#include "program.h"
+#include "engine.h"
 
 namespace seal {
 
+struct BlockMode {
+  Mac mac;
+  bool pads_content;
+  bool pads_signature;
+};
+
+// A static block has no sequence number.
+using Sequence = std::optional<uint64_t>;
+
 class BlockCipher {
 public:
+  BlockCipher(const AesBlock &key1, const AesBlock &key2, const AesBlock &key3, BlockMode mode)
+      : mask_(key1), signature_(key2), pad_(key3), mode_(mode) {}
   explicit BlockCipher(const SealedCode &code)
-      : mask_(code.keys.mask), signature_(code.keys.signature), pad_(code.keys.pad), mac_(code.mac),
-        padded_(code.padded()) {}
+      : BlockCipher(code.keys.mask, code.keys.signature, code.keys.pad, {code.mac, code.padded(), true}) {}
 
-  // Takes a block and its signature as stored. Returns whether the signature is right.
+  // Encrypts or decrypts whole AES blocks, if the mode does that.
+  void pad(Address address, Bytes bytes, Sequence sequence = {}) const;
+  // As it is stored.
+  AesBlock sign(Address address, ConstBytes plain, Sequence sequence = {}) const;
+  // Takes a static block and its signature as stored. Returns whether the signature is right.
   bool open(Address address, ConstBytes stored, Bytes block) const;
+  // Eq. 6 and 7 alone, for sequence numbers.
+  AesBlock mac(Address address, ConstBytes plain) const;
+
+  struct Fetch {
+    const Region &region;
+    uint32_t block_bytes;
+    Range wanted;     // offsets within the block
+    uint64_t on_chip; // a bit for each 16 bytes that are cached already
+    bool sequenced;
+  };
+  // Puts the fetch of a block and its check on the bus and the AES unit.
+  Arrival time(Hardware &hardware, const Fetch &fetch, Cycle start) const;
 
 private:
   Aes mask_, signature_, pad_;
-  Mac mac_;
-  bool padded_;
+  BlockMode mode_;
 };
 
 } // namespace seal

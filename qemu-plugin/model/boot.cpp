@@ -4,6 +4,8 @@
 #include "memory.h"
 #include "stop.h"
 
+#include <set>
+
 namespace seal {
 
 void Memory::check_placement(const Range &range, const char *what) const {
@@ -45,41 +47,37 @@ void Memory::place_code() {
 }
 
 void Memory::boot(const Settings &settings, const Program &program) {
-  const Hardware hardware{settings, regions_, bus_, aes_, line_bytes_};
-  const auto each_cached_line = [&](const Range &range, auto visit) {
+  for (const char *key : {"code.engine", "data.engine"})
+    if (!cached_ && code_ != nullptr && settings.text(key) != "none")
+      settings.reject(key, "none on a machine without caches");
+
+  // In order and once each, so that an engine sees the lines of a long block one after another.
+  std::set<Address> data_lines, code_lines;
+  const auto add_lines = [&](const Range &range, std::set<Address> &lines) {
     for (uint64_t line = range.address & -line_bytes_; line < range.end(); line += line_bytes_)
-      if (const Region &region = *regions_.find(line); !direct(region))
-        visit(region, line);
+      if (!direct(*regions_.find(line)))
+        lines.insert(lines.end(), line);
   };
-
-  const bool checks_image = settings.choice("code.engine", {"none", "image"}) == 1;
-  settings.choice("data.engine", {"none"});
-  if (checks_image && !cached_)
-    settings.reject("code.engine",
-                    "none on a machine without caches; a cache of one line is a fetch buffer");
-
-  data_engine_ = make_no_engine(hardware);
   for (const Segment &segment : program.segments) {
     check_placement(segment, segment.bytes.empty() ? "run-time" : "loaded");
     place(segment.address, segment.bytes);
-  }
-  for (const Segment &segment : program.segments)
     if (!segment.bytes.empty())
-      each_cached_line(segment, [&](const Region &, Address line) { write_back(line, 0); });
-
-  if (code_ != nullptr) {
-    for (const Range &range : code_->ranges)
-      check_placement(range, "code");
-    place_code();
-    code_engine_ = checks_image ? make_image_engine(hardware, *code_) : make_no_engine(hardware);
-    for (const Range &range : checks_image ? std::span<const Range>() : code_->ranges)
-      each_cached_line(range, [&](const Region &region, Address line) {
-        code_engine_->write_back(region, line, view(line, line_bytes_), 0);
-      });
+      add_lines(segment, data_lines);
   }
-  write_backs_ = 0;
-  bus_.reset();
-  aes_.reset();
+  if (code_ != nullptr) {
+    for (const Range &range : code_->ranges) {
+      check_placement(range, "code");
+      if (!off_chip_.code_in_place())
+        add_lines(range, off_chip_.code_apart() ? code_lines : data_lines);
+    }
+    place_code();
+  }
+
+  for (const Address line : data_lines)
+    off_chip_.install(Stream::Data, line, data_of(line));
+  for (const Address line : code_lines)
+    off_chip_.install(Stream::Code, line, view(line, line_bytes_));
+  off_chip_.start();
 }
 
 } // namespace seal

@@ -65,7 +65,6 @@ public:
     }
     if (SealHitEntry &entry = entry_of(oldest->line); entry.read_tag == oldest->line)
       entry = kWithdrawn;
-    ++misses_;
     return std::exchange(*oldest, {line, dirty, now});
   }
 
@@ -84,7 +83,6 @@ public:
   std::span<Way> ways() { return ways_; }
   SealHitEntry *hits() { return hits_.data(); }
   uint32_t hit_mask() const { return hit_mask_; }
-  uint64_t misses() const { return misses_; }
 
 private:
   static constexpr SealHitEntry kWithdrawn{kNoLine, kNoLine, 0};
@@ -104,7 +102,6 @@ private:
   uint32_t associativity_, set_mask_, line_shift_, hit_mask_;
   std::vector<Way> ways_;
   std::vector<SealHitEntry> hits_;
-  uint64_t misses_ = 0;
 };
 
 } // namespace seal

@@ -2,11 +2,6 @@
 #include "core.h"
 
 namespace seal {
-namespace {
-
-Cycle divide_up(uint64_t dividend, uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
-
-} // namespace
 
 Core::Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory,
            Clock &clock, Events &events)
@@ -146,6 +141,7 @@ void Core::trap(SealTrapKind kind, Address pc, Address base, Address vector) {
 
 // The cipher restarts from the saved base, and runs on to the PC.
 void Core::return_from_trap(Address pc, Address base) {
+  ++trap_returns_;
   clock_.stall(Stall::Trap, trap_cycles_);
   cipher_owed_ = restart_cycles_;
   if (!fetcher_.streaming() || fetcher_.fault(pc, base, 1) != nullptr)
@@ -193,6 +189,7 @@ void Core::report(Report &report) const {
   report.count("taken_branches", taken_branches_);
   report.count("mispredictions", mispredictions_);
   report.count("traps", traps_);
+  report.count("cipher.restarts", fetcher_.streaming() ? taken_branches_ + traps_ + trap_returns_ : 0);
   report.count("data_accesses", counts.data_accesses);
   for (size_t cause = 0; cause < kStallNames.size(); ++cause)
     report.count("stalls." + std::string(kStallNames[cause]), counts.stalls[cause]);

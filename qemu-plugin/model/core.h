@@ -95,7 +95,7 @@ private:
   Run *current_ = &nothing_;
   Cycle deadline_ = 0;
   Cycle cipher_owed_ = 0;
-  uint64_t taken_branches_ = 0, mispredictions_ = 0, traps_ = 0;
+  uint64_t taken_branches_ = 0, mispredictions_ = 0, traps_ = 0, trap_returns_ = 0;
   Memory &memory_;
   Events &events_;
   Fetcher fetcher_;

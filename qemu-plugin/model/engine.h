@@ -1,43 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // An engine stands between the caches and external memory. It decides what external memory
 // holds, checks what comes back, and says how long that takes. Code and data use one interface.
+// docs/new-engine.md shows how to write one.
 #pragma once
 
-#include "program.h"
-#include "units.h"
+#include "hardware.h"
 
 namespace seal {
 
-// What an engine is built from.
-struct Hardware {
-  const Settings &settings;
-  const Regions &regions;
-  Bus &bus;
-  AesUnit &aes;
-  uint32_t line_bytes;
+struct Arrival {
+  Cycle ready;    // when the plain line is on chip
+  Cycle verified; // when it is known to be right
 };
 
 // The bytes of external memory that stand for one block.
 struct Footprint {
-  Address address;
+  Address address; // of the block's first byte
   Bytes block;
-  Bytes signature;
+  Bytes signature = {};
+  std::vector<Bytes> metadata = {}; // its counters and tree nodes, nearest first
+};
+
+struct Cost {
+  uint64_t signature_bits = 0;
+  uint64_t metadata_bytes = 0; // in external memory, were all of it in use
+  uint64_t on_chip_bytes = 0;
 };
 
 class Engine {
 public:
   virtual ~Engine() = default;
 
-  // Brings a line on chip, and returns when the core may use it.
-  // Throws Stop::violation if external memory was changed.
-  virtual Cycle fill(const Region &region, Address line, Bytes plain, Cycle now) = 0;
-  // Takes a line off chip. The core does not wait, but later fills may.
-  virtual void write_back(const Region &region, Address line, ConstBytes plain, Cycle now) = 0;
-  // For whoever probes or changes external memory.
-  virtual Footprint footprint(const Region &region, Address address) = 0;
+  // Brings a line on chip. One that was never written is zero.
+  virtual Arrival fill(const Line &line, Bytes plain, Cycle now) = 0;
+  // Takes a line off chip. The core does not wait, but later fills may. The loader uses this too.
+  virtual void write_back(const Line &line, ConstBytes plain, Cycle now) = 0;
+  // Writes back and forgets all cached metadata.
+  virtual void flush(Cycle /*now*/) {}
+  // For whoever probes or changes external memory. `address` lies in the line.
+  virtual Footprint footprint(const Line &line, Address address) = 0;
+  virtual Cost cost() const { return {}; }
 };
 
-std::unique_ptr<Engine> make_no_engine(const Hardware &hardware);
-std::unique_ptr<Engine> make_image_engine(const Hardware &hardware, const SealedCode &code);
+// A static one of these makes a data engine known by name, in the model or in a plugin.
+struct Registration {
+  using Factory = std::unique_ptr<Engine> (*)(Hardware &);
+
+  Registration(const std::string &name, Factory factory) { known().emplace(name, factory); }
+  static std::map<std::string, Factory> &known();
+};
+
+template <class Made> std::unique_ptr<Engine> make(Hardware &hardware) { return std::make_unique<Made>(hardware); }
+
+std::unique_ptr<Engine> make_image_engine(Hardware &hardware, const SealedCode &code);
 
 } // namespace seal

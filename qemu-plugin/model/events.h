@@ -19,6 +19,7 @@ public:
         poll_(std::move(poll)) {}
 
   Cycle next() const { return std::min({alarm_, limit_, attacker_.next(), next_poll_}); }
+  void report(Report &report) const { attacker_.report(report); }
   void set_alarm(Cycle cycle) { alarm_ = cycle; }
 
   // When a core that waits for an interrupt has something to do.

@@ -49,7 +49,10 @@ int host_open_flags(uint32_t flags) {
 Host::Host(const Settings &settings, Memory &memory, const Clock &clock, int lifeline)
     : memory_(memory), clock_(clock), lifeline_(lifeline),
       cycles_per_second_(settings.number("core.frequency", 1, 100'000'000'000)),
-      arguments_(settings.all("argument")) {}
+      arguments_(settings.all("argument")), confined_(settings.has("folder")) {
+  if (confined_ && chdir(settings.text("folder").c_str()) != 0)
+    throw Stop::cannot_start("cannot enter " + settings.text("folder"));
+}
 
 uint32_t Host::read(Address address) const {
   if (address == SEAL_HOST_CYCLES)
@@ -232,8 +235,12 @@ std::string Host::path_at(Address address) {
   for (char next = 0; path.size() < PATH_MAX; path.push_back(next)) {
     require_memory(address + path.size(), 1, false);
     memory_.read(address + path.size(), bytes_of(next));
-    if (next == '\0')
-      return path;
+    if (next != '\0')
+      continue;
+    // The program can make no links, so this keeps it inside its folder.
+    if (confined_ && (path.starts_with('/') || ("/" + path + "/").find("/../") != std::string::npos))
+      throw Failure{EACCES};
+    return path;
   }
   throw Failure{ENAMETOOLONG};
 }

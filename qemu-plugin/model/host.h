@@ -45,6 +45,7 @@ private:
   int lifeline_;
   uint64_t cycles_per_second_;
   std::vector<std::string> arguments_;
+  bool confined_;
   std::vector<int> files_{0, 1, 2}; // the program sees only what it opened; -1 is a free place
 };
 

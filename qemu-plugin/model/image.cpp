@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "image.h"
 
+#include "sha256.h"
 #include "stop.h"
 
 #include <bit>
@@ -11,13 +12,10 @@
 #include <nettle/hmac.h>
 #include <nettle/nettle-meta.h>
 #include <nettle/nist-keywrap.h>
-#include <nettle/sha2.h>
 #include <string_view>
 
 namespace seal {
 namespace {
-
-using Digest = std::array<uint8_t, SHA256_DIGEST_SIZE>;
 
 constexpr std::string_view kMagic{"SEALIMG\0", 8};
 constexpr uint16_t kFormatVersion = 1;
@@ -37,14 +35,14 @@ struct Header {
   uint32_t segment_count;
   uint32_t body_bytes;
   AesBlock base_iv;
-  Digest build_id;
+  Sha256 build_id;
   CurveKey ephemeral_key;
   std::array<uint8_t, sizeof(ProgramKeys) + 8> wrapped_keys;
-  Digest body_digest;
+  Sha256 body_digest;
 };
 static_assert(sizeof(Header) == 248);
 
-enum SegmentKind : uint8_t { kCode = 1, kData, kReserved };
+enum SegmentKind : uint8_t { kCode = 1, kData, kReserved, kConstant };
 
 struct SegmentEntry {
   uint32_t kind;
@@ -64,16 +62,7 @@ ConstBytes take(ConstBytes &rest, uint64_t size) {
   return taken;
 }
 
-Digest sha256(ConstBytes bytes) {
-  sha256_ctx context;
-  Digest digest;
-  sha256_init(&context);
-  sha256_update(&context, bytes.size(), bytes.data());
-  sha256_digest(&context, digest.size(), digest.data());
-  return digest;
-}
-
-Digest wrapping_key(const CurveKey &ephemeral, const CurveKey &device_private) {
+Sha256 wrapping_key(const CurveKey &ephemeral, const CurveKey &device_private) {
   CurveKey shared;
   curve25519_mul(shared.data(), device_private.data(), ephemeral.data());
   std::array<CurveKey, 2> salt{ephemeral};
@@ -81,7 +70,7 @@ Digest wrapping_key(const CurveKey &ephemeral, const CurveKey &device_private) {
 
   const nettle_mac &hmac = nettle_hmac_sha256;
   hmac_sha256_ctx context;
-  Digest key;
+  Sha256 key;
   hmac_sha256_set_key(&context, sizeof salt, bytes_of(salt).data());
   hkdf_extract(&context, hmac.update, hmac.digest, key.size(), shared.size(), shared.data(),
                key.data());
@@ -107,7 +96,7 @@ SealedCode read_options(const Header &header) {
   require((header.scheme == 1 || header.scheme == 2) && header.iv_scheme <= 2 && header.mac <= 1 &&
               header.integrity_only <= 1 && header.signature_bytes == kAesBytes &&
               std::has_single_bit(header.block_bytes) && header.block_bytes >= kAesBytes &&
-              header.block_bytes <= 4096,
+              header.block_bytes <= 1024,
           "its manifest asks for options that this device lacks");
   SealedCode code{.scheme = static_cast<Scheme>(header.scheme)};
   code.iv_scheme = static_cast<IvScheme>(header.iv_scheme);
@@ -149,7 +138,7 @@ Program read_segments(ConstBytes table, SealedCode code, ConstBytes body) {
   while (!table.empty()) {
     const auto entry = load<SegmentEntry>(take(table, sizeof(SegmentEntry)));
     const Range range{entry.address, entry.size};
-    require(entry.kind >= kCode && entry.kind <= kReserved && range.size != 0 &&
+    require(entry.kind >= kCode && entry.kind <= kConstant && range.size != 0 &&
                 range.end() <= uint64_t{1} << 32,
             "its manifest has a bad segment");
     if (entry.kind != kCode) {
@@ -166,8 +155,8 @@ Program read_segments(ConstBytes table, SealedCode code, ConstBytes body) {
   const std::vector<uint8_t> data = decrypt_data(code.keys.data, body);
   ConstBytes rest = data;
   for (const SegmentEntry &entry : others) {
-    const ConstBytes bytes = take(rest, entry.kind == kData ? entry.size : 0);
-    program.segments.push_back({{entry.address, entry.size}, {bytes.begin(), bytes.end()}});
+    const ConstBytes bytes = take(rest, entry.kind == kReserved ? 0 : entry.size);
+    program.segments.push_back({{entry.address, entry.size}, {bytes.begin(), bytes.end()}, entry.kind == kConstant});
   }
   program.code = std::move(code);
   return program;
@@ -181,13 +170,13 @@ Program open_image(ConstBytes image, const DeviceKeys &keys, uint16_t elf_machin
   require(std::ranges::equal(header.magic, kMagic), "it has no manifest");
   require(header.version == kFormatVersion, "its format version is unknown to this device");
   const ConstBytes table = take(rest, uint64_t{header.segment_count} * sizeof(SegmentEntry));
-  const Digest digest = sha256(image.first(sizeof header + table.size()));
+  const Sha256 digest = sha256({image.first(sizeof header + table.size())});
   require(ed25519_sha512_verify(keys.vendor_public.data(), digest.size(), digest.data(),
                                 take(rest, ED25519_SIGNATURE_SIZE).data()) != 0,
           "this vendor key did not sign its manifest, or the manifest was changed");
 
   const ConstBytes body = take(rest, header.body_bytes);
-  require(sha256(body) == header.body_digest, "its code or data was changed after signing");
+  require(sha256({body}) == header.body_digest, "its code or data was changed after signing");
   require(header.elf_machine == elf_machine, "it was built for another processor");
   SealedCode code = read_options(header);
   code.keys = unwrap_keys(header, keys.device_private);

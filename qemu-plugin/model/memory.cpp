@@ -22,15 +22,14 @@ Tlb make_tlb(const Settings &settings) { return Tlb(settings.number("tlb.entries
 } // namespace
 
 Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
-    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings),
-      view_(regions_), line_bytes_(settings.power_of_two("cache.line", 16, 1024)),
+    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings), view_(regions_),
+      off_chip_(settings, regions_, program, *this), line_bytes_(off_chip_.hardware.line_bytes),
       tlb_cycles_(settings.number("tlb.miss_cycles", 0, 10000)),
-      instruction_{make_cache(settings, "icache", line_bytes_), make_tlb(settings),
-                   Stall::InstructionTlb, Stall::InstructionMemory},
-      data_{make_cache(settings, "dcache", line_bytes_), make_tlb(settings), Stall::DataTlb,
-            Stall::DataMemory},
-      cached_(!data_.cache.ways().empty()), bus_(settings), aes_(settings),
-      line_buffer_(line_bytes_) {
+      instruction_{Stream::Code, make_cache(settings, "icache", line_bytes_), make_tlb(settings),
+                   settings.number("code.speculation", 0, 1 << 20), Stall::InstructionTlb, Stall::InstructionMemory, Stall::CodeEngine},
+      data_{Stream::Data, make_cache(settings, "dcache", line_bytes_), make_tlb(settings),
+            settings.number("data.speculation", 0, 1 << 20), Stall::DataTlb, Stall::DataMemory, Stall::DataEngine},
+      cached_(!data_.cache.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")), line_buffer_(line_bytes_) {
   if (cached_ == instruction_.cache.ways().empty())
     throw Stop::cannot_start("icache.size and dcache.size must both be 0, or neither");
   if (data_.cache.ways().size() == 1) // a misaligned access needs two lines at once
@@ -46,15 +45,36 @@ void Memory::translate(Side &side, Address line) {
   clock_.stall(side.tlb_stall, tlb_cycles_);
 }
 
-// The engine is charged for whatever a bare read of the line would not have taken.
-void Memory::fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes,
-                  Cycle ahead) {
+// The core issues at most one instruction a cycle, so those that it may run unverified hide at
+// least as many cycles. The engine is charged for what a bare read of the line would not have taken.
+void Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes, Cycle ahead) {
   const Cycle now = clock_.now + ahead;
-  const Cycle bare = bus_.plan(region, std::max(now, bus_.free_at())).after(line_bytes_) - now;
-  const Cycle taken = engine.fill(region, line, bytes, now) - now;
+  const Cycle bare = off_chip_.bare_fill(region, now);
+  asking_ = stream == side.stream ? &side : nullptr;
+  const Arrival arrival = off_chip_.fill(stream, line, bytes, now);
+  const Cycle taken = std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
   clock_.stall(side.memory_stall, std::min(bare, taken));
-  clock_.stall(&engine == code_engine_.get() ? Stall::CodeEngine : Stall::DataEngine,
-               taken - std::min(bare, taken));
+  clock_.stall(side.engine_stall, taken - std::min(bare, taken));
+  if (holds_bus_) {
+    unverified_until_ = std::max(unverified_until_, arrival.verified);
+    off_chip_.hardware.bus.hold_until(arrival.verified);
+  }
+}
+
+// Behind an L2, the first level is not the newest copy of anything.
+ConstBytes Memory::cached(Address line) {
+  if (asking_ == nullptr || off_chip_.hardware.l2 || asking_->cache.find(line) == nullptr)
+    return {};
+  const Cache::Way *as_data = data_.cache.find(line);
+  const bool differs = asking_ == &instruction_ && off_chip_.code_apart() ? false : is_split(line) || (as_data != nullptr && as_data->dirty);
+  return differs ? ConstBytes() : view(line, line_bytes_);
+}
+
+void Memory::offer(Address line, ConstBytes plain) {
+  if (asking_ == nullptr || off_chip_.hardware.l2 || asking_->cache.find(line) != nullptr)
+    return;
+  if (asking_ == &instruction_ ? overlaps_code(line, line_bytes_) : !is_split(line))
+    offers_.push_back({line, {plain.begin(), plain.end()}});
 }
 
 // A line may hold both code and data, and each engine answers for its own bytes only.
@@ -66,25 +86,35 @@ void Memory::copy_code(Address line, ConstBytes from, Bytes to) const {
   }
 }
 
+// Returns whether that changes the core's view.
+bool Memory::take_code(Address line, ConstBytes filled) {
+  const Bytes seen = view(line, line_bytes_);
+  if (std::memcmp(seen.data(), filled.data(), line_bytes_) == 0) [[likely]]
+    return false;
+  const std::vector<uint8_t> before(seen.begin(), seen.end());
+  if (code_ != nullptr)
+    copy_code(line, filled, seen);
+  else if (data_.cache.find(line) == nullptr) // else the data cache has the newer copy
+    std::ranges::copy(filled, seen.begin());
+  return !std::ranges::equal(seen, before);
+}
+
 bool Memory::fetch(Address line) {
-  if (instruction_.cache.hit(line, clock_.now))
+  Cache &cache = instruction_.cache;
+  if (cache.hit(line, clock_.now))
     return false;
   const Region &region = *regions_.find(line);
-  Cache &cache = instruction_.cache;
   bool changed = false;
   translate(instruction_, line);
   if (!direct(region) && cache.find(line) == nullptr) {
-    const Bytes seen = view_.at(region, line, line_bytes_);
-    fill(instruction_, code_engine(), region, line, line_buffer_, 0);
-    cache.replace(line, false, clock_.now);
-    if (!std::ranges::equal(seen, line_buffer_)) [[unlikely]] {
-      const std::vector<uint8_t> before(seen.begin(), seen.end());
-      if (code_ != nullptr)
-        copy_code(line, line_buffer_, seen);
-      else if (data_.cache.find(line) == nullptr) // else the data cache has the newer copy
-        std::ranges::copy(line_buffer_, seen.begin());
-      changed = !std::ranges::equal(seen, before);
+    ++instruction_.misses;
+    fill(instruction_, Stream::Code, region, line, line_buffer_, 0);
+    changed = take_code(line, line_buffer_);
+    for (; !offers_.empty(); offers_.pop_back()) {
+      changed |= take_code(offers_.back().line, offers_.back().plain);
+      cache.replace(offers_.back().line, false, clock_.now - 1);
     }
+    cache.replace(line, false, clock_.now);
   }
   cache.publish(line, false, clock_.now);
   return changed;
@@ -118,6 +148,8 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
   bool writable = store;
   if (region->kind != RegionKind::Device)
     translate(data_, line);
+  else // a device must see nothing that may yet prove wrong
+    clock_.stall(Stall::DataEngine, std::max(unverified_until_, clock_.now + ahead) - clock_.now - ahead);
 
   if (direct(*region)) {
     clock_.stall(Stall::DataMemory, region->latency - 1);
@@ -128,10 +160,13 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
     way->last_use = clock_.now + ahead;
   } else {
     // The victim waits in a write buffer, so the fill has the bus first.
+    ++data_.misses;
     fill_data(*region, line, ahead);
-    const Cache::Way victim = cache.replace(line, store, clock_.now + ahead);
-    if (victim.dirty)
-      write_back(victim.line, clock_.now + ahead);
+    for (const Offer &offer : std::exchange(offers_, {})) {
+      std::ranges::copy(offer.plain, view(offer.line, line_bytes_).begin());
+      make_room(offer.line, false, clock_.now + ahead - 1);
+    }
+    make_room(line, store, clock_.now + ahead);
   }
   if (publish)
     cache.publish(line, writable, clock_.now + ahead);
@@ -139,27 +174,34 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
 
 void Memory::fill_data(const Region &region, Address line, Cycle ahead) {
   const Bytes seen = view_.at(region, line, line_bytes_);
-  if (!overlaps_code(line, line_bytes_)) [[likely]] {
-    fill(data_, *data_engine_, region, line, seen, ahead);
+  if (!is_split(line)) [[likely]] {
+    fill(data_, Stream::Data, region, line, seen, ahead);
     return;
   }
   std::vector<uint8_t> code(seen.begin(), seen.end());
   if (code_->scheme == Scheme::Line) // whose code may be loaded
-    fill(data_, *code_engine_, region, line, code, ahead);
-  fill(data_, *data_engine_, region, line, seen, ahead);
+    fill(data_, Stream::Code, region, line, code, ahead);
+  fill(data_, Stream::Data, region, line, seen, ahead);
   copy_code(line, code, seen);
 }
 
-void Memory::write_back(Address line, Cycle now) {
-  const Region &region = *regions_.find(line);
-  ConstBytes bytes = view_.at(region, line, line_bytes_);
-  if (overlaps_code(line, line_bytes_)) [[unlikely]] {
-    std::ranges::copy(bytes, line_buffer_.begin());
-    copy_code(line, std::vector<uint8_t>(line_bytes_), line_buffer_);
-    bytes = line_buffer_;
-  }
-  data_engine_->write_back(region, line, bytes, now);
+void Memory::make_room(Address line, bool dirty, Cycle now) {
+  const Cache::Way victim = data_.cache.replace(line, dirty, now);
+  if (!victim.dirty)
+    return;
+  asking_ = &data_;
+  off_chip_.write_back(victim.line, data_of(victim.line), now);
   ++write_backs_;
+}
+
+// What the data engine keeps of a line.
+ConstBytes Memory::data_of(Address line) {
+  const ConstBytes bytes = view(line, line_bytes_);
+  if (!is_split(line)) [[likely]]
+    return bytes;
+  std::ranges::copy(bytes, line_buffer_.begin());
+  copy_code(line, std::vector<uint8_t>(line_bytes_), line_buffer_);
+  return line_buffer_;
 }
 
 template <class Visit>
@@ -223,17 +265,33 @@ Footprint Memory::footprint(Address address) {
   const Address line = address & -line_bytes_;
   if (direct(*region))
     return {line, view(line, line_bytes_), {}};
-  return (overlaps_code(address, 1) ? code_engine() : *data_engine_).footprint(*region, address);
+  return off_chip_.footprint(overlaps_code(address, 1) ? Stream::Code : Stream::Data, address);
 }
 
-void Memory::report(Report &report) const {
-  report.count("icache.misses", instruction_.cache.misses());
-  report.count("dcache.misses", data_.cache.misses());
+std::vector<std::pair<std::string, ConstBytes>> Memory::drain() {
+  asking_ = nullptr;
+  for (Cache::Way &way : data_.cache.ways())
+    if (std::exchange(way.dirty, false))
+      off_chip_.write_back(way.line, data_of(way.line), clock_.now);
+  off_chip_.flush_all(clock_.now);
+
+  std::vector<std::pair<std::string, ConstBytes>> parts;
+  for (const Region &region : regions_)
+    if (!cached_ && region.external())
+      parts.emplace_back(region.name, view(region.address, region.size));
+  for (const Area &area : off_chip_.hardware.areas)
+    if (cached_)
+      parts.emplace_back(area.name(), area.all());
+  return parts;
+}
+
+void Memory::report(Report &report) {
+  report.count("icache.misses", instruction_.misses);
+  report.count("dcache.misses", data_.misses);
   report.count("dcache.write_backs", write_backs_);
   report.count("tlb.instruction_misses", instruction_.tlb.misses());
   report.count("tlb.data_misses", data_.tlb.misses());
-  bus_.report(report);
-  aes_.report(report);
+  off_chip_.report(report);
 }
 
 } // namespace seal

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Everything between the core and its memories: TLBs, caches, the bus and the engines.
+// The core's side of memory: the TLBs and the first-level caches.
 //
 // The emulator's RAM is the core's view. A line's bytes there count only while it is cached: a
 // fill overwrites them with what the engine makes of external memory. Memory that the core reaches
@@ -8,12 +8,12 @@
 
 #include "cache.h"
 #include "clock.h"
-#include "engine.h"
+#include "off_chip.h"
 #include "tlb.h"
 
 namespace seal {
 
-class Memory {
+class Memory final : private Neighbours {
 public:
   Memory(const Settings &settings, const Program &program, Clock &clock);
 
@@ -33,35 +33,47 @@ public:
   Cycle fetch_wait(Address address) const;
   // Where external memory keeps an address. Throws if it does not.
   Footprint footprint(Address address);
+  // Sends all that is dirty to external memory, and returns that by named parts.
+  std::vector<std::pair<std::string, ConstBytes>> drain();
 
-  Bytes view(Address address, size_t size) const {
-    return view_.at(*regions_.find(address), address, size);
-  }
+  Bytes view(Address address, size_t size) const { return view_.at(*regions_.find(address), address, size); }
   const Regions &regions() const { return regions_; }
   uint32_t line_bytes() const { return line_bytes_; }
+  bool has_caches() const { return cached_; }
   Cache &data_cache() { return data_.cache; }
-  void report(Report &report) const;
+  OffChip &off_chip() { return off_chip_; }
+  void report(Report &report);
 
 private:
   struct Side {
+    Stream stream;
     Cache cache;
     Tlb tlb;
-    Stall tlb_stall, memory_stall;
+    Cycle speculation; // instructions that may run before a line is verified
+    Stall tlb_stall, memory_stall, engine_stall;
+    uint64_t misses = 0;
+  };
+  struct Offer {
+    Address line;
+    std::vector<uint8_t> plain;
   };
 
+  ConstBytes cached(Address line) override;
+  void offer(Address line, ConstBytes plain) override;
+
   bool direct(const Region &region) const { return !cached_ || !region.external(); }
-  bool overlaps_code(Address address, uint64_t size) const {
-    return code_ != nullptr && !code_->overlapping(address, size).empty();
-  }
+  bool overlaps_code(Address address, uint64_t size) const { return code_ != nullptr && !code_->overlapping(address, size).empty(); }
+  // Whether two engines each hold a part of the line.
+  bool is_split(Address line) const { return off_chip_.code_apart() && overlaps_code(line, line_bytes_); }
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
-  Engine &code_engine() const { return code_engine_ ? *code_engine_ : *data_engine_; }
 
   void translate(Side &side, Address line);
-  void fill(Side &side, Engine &engine, const Region &region, Address line, Bytes bytes,
-            Cycle ahead);
+  void fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes, Cycle ahead);
+  bool take_code(Address line, ConstBytes filled);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
   void fill_data(const Region &region, Address line, Cycle ahead);
-  void write_back(Address line, Cycle now);
+  void make_room(Address line, bool dirty, Cycle now);
+  ConstBytes data_of(Address line);
   void copy_code(Address line, ConstBytes from, Bytes to) const;
   template <class Visit> void each_host_line(Address address, size_t size, bool store, Visit visit);
 
@@ -75,14 +87,14 @@ private:
   const SealedCode *code_;
   Regions regions_;
   Store view_;
+  OffChip off_chip_;
   uint32_t line_bytes_;
   Cycle tlb_cycles_;
   Side instruction_, data_;
-  bool cached_;
-  Bus bus_;
-  AesUnit aes_;
-  std::unique_ptr<Engine> data_engine_;
-  std::unique_ptr<Engine> code_engine_; // null in a plain program, whose code is data
+  bool cached_, holds_bus_;
+  Cycle unverified_until_ = 0;
+  Side *asking_ = nullptr; // whose neighbours an engine may use
+  std::vector<Offer> offers_;
   std::vector<uint8_t> line_buffer_;
   uint64_t write_backs_ = 0;
 };

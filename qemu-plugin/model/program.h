@@ -13,6 +13,8 @@ enum class Scheme : uint8_t { Stream = 1, Line = 2 };
 enum class IvScheme : uint8_t { Pc, Inline, Mixed };
 enum class Mac : uint8_t { Pmac, Cbc };
 
+enum class Contents : uint8_t { Code, Constants, Variables };
+
 inline constexpr Address kIvSlotBytes = 12;
 
 struct ProgramKeys {
@@ -54,6 +56,7 @@ struct SealedCode {
 
 struct Segment : Range {
   std::vector<uint8_t> bytes; // empty if the segment only reserves room
+  bool constant = false;
 };
 
 struct Program {

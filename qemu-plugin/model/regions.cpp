@@ -9,28 +9,30 @@ namespace seal {
 namespace {
 
 Region read_region(const Settings &settings, const std::string &name, size_t index) {
-  const auto key = [&](const char *field) { return "regions." + name + "." + field; };
-  const auto pages = [&](const char *field, uint64_t least, uint64_t most) {
-    const uint64_t value = settings.number(key(field), least, most);
-    if (value % kPageBytes != 0)
-      settings.reject(key(field), "a multiple of " + std::to_string(kPageBytes));
-    return value;
-  };
-  const auto address = static_cast<Address>(pages("address", 0, UINT32_MAX));
-  const uint64_t size = pages("size", kPageBytes, (uint64_t{1} << 32) - address);
-  return {
-      {address, size},
-      name,
-      static_cast<RegionKind>(settings.choice(key("kind"), {"flash", "ram", "on-chip", "device"})),
-      settings.number(key("latency"), 1, 10000),
-      settings.number(key("next_latency"), 1, 10000),
-      index};
+  const std::string table = "regions." + name;
+  return {read_pages(settings, table),
+          name,
+          static_cast<RegionKind>(settings.choice(table + ".kind", {"flash", "ram", "on-chip", "device"})),
+          settings.number(table + ".latency", 1, 10000),
+          settings.number(table + ".next_latency", 1, 10000),
+          index};
 }
 
 } // namespace
 
+Range read_pages(const Settings &settings, const std::string &table) {
+  const auto pages = [&](const std::string &key, uint64_t least, uint64_t most) {
+    const uint64_t value = settings.number(key, least, most);
+    if (value % kPageBytes != 0)
+      settings.reject(key, "a multiple of " + std::to_string(kPageBytes));
+    return value;
+  };
+  const auto address = static_cast<Address>(pages(table + ".address", 0, UINT32_MAX));
+  return {address, pages(table + ".size", kPageBytes, (uint64_t{1} << 32) - address)};
+}
+
 Regions::Regions(const Settings &settings) {
-  for (const std::string &name : settings.all("region")) {
+  for (const std::string &name : settings.tables_in("regions")) {
     Region region = read_region(settings, name, regions_.size());
     for (const Region &other : regions_)
       if (region.address < other.end() && other.address < region.end())
@@ -40,7 +42,7 @@ Regions::Regions(const Settings &settings) {
 }
 
 SparseBytes::SparseBytes(size_t size) : bytes_(nullptr, Unmap{size}) {
-  void *bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+  void *bytes = mmap(nullptr, std::max<size_t>(size, 1), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (bytes == MAP_FAILED)
     throw std::bad_alloc();

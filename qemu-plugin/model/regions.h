@@ -22,6 +22,9 @@ struct Region : Range {
   bool external() const { return kind == RegionKind::Flash || kind == RegionKind::Ram; }
 };
 
+// The keys `table.address` and `table.size`.
+Range read_pages(const Settings &settings, const std::string &table);
+
 class Regions {
 public:
   explicit Regions(const Settings &settings);

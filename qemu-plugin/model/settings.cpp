@@ -29,7 +29,22 @@ const std::string &Settings::text(const std::string &key) const {
   const auto found = values_.find(key);
   if (found == values_.end())
     throw Stop::cannot_start("the machine has no " + key);
+  read_.insert(key);
   return found->second;
+}
+
+std::set<std::string> Settings::tables_in(const std::string &prefix) const {
+  std::set<std::string> names;
+  for (const auto &[key, value] : values_)
+    if (key.starts_with(prefix + "."))
+      names.insert(key.substr(prefix.size() + 1, key.rfind('.') - prefix.size() - 1));
+  return names;
+}
+
+void Settings::refuse_unread(const std::string &table) const {
+  for (const auto &[key, value] : values_)
+    if (key.starts_with(table + ".") && !read_.contains(key))
+      throw Stop::cannot_start("the engine has no key " + key);
 }
 
 void Settings::reject(const std::string &key, const std::string &must) const {

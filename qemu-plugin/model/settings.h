@@ -5,6 +5,7 @@
 #include "types.h"
 
 #include <map>
+#include <set>
 #include <string_view>
 
 namespace seal {
@@ -15,6 +16,11 @@ public:
 
   // Every value of a key that may be repeated, in order.
   std::vector<std::string> all(const std::string &key) const;
+  bool has(const std::string &key) const { return values_.contains(key); }
+  // The NAMEs of the keys `prefix.NAME.*`.
+  std::set<std::string> tables_in(const std::string &prefix) const;
+  // Throws if a key `table.*` was never asked for, as one that is misspelt would be.
+  void refuse_unread(const std::string &table) const;
   const std::string &text(const std::string &key) const;
   bool flag(const std::string &key) const { return number(key, 0, 1) != 0; }
   uint64_t number(const std::string &key, uint64_t least, uint64_t most) const;
@@ -24,6 +30,7 @@ public:
 
 private:
   std::multimap<std::string, std::string> values_;
+  mutable std::set<std::string> read_;
 };
 
 class Report {

@@ -13,6 +13,7 @@ struct Stop {
   std::string outcome;
   std::string message = {};
   std::optional<Address> address = {};
+  Cycle delay = 0; // from the start of the access until a violation is known
 
   static Stop exit(int status) { return {status & 0xff, "exit"}; }
   static Stop cycle_limit(std::string why) { return {124, "cycle_limit", std::move(why)}; }

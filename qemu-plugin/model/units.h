@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The timing of the two resources that engines share: the memory bus and the AES unit.
+// The timing of what engines share: the memory bus, and the AES and hash units.
 #pragma once
 
 #include "regions.h"
@@ -40,6 +40,7 @@ public:
     return {now + region.latency, region.next_latency, word_shift_};
   }
   Cycle free_at() const { return free_at_; }
+  void hold_until(Cycle cycle) { free_at_ = std::max(free_at_, cycle); }
 
   void reset() { free_at_ = bytes_read_ = bytes_written_ = 0; }
   void report(Report &report) const {
@@ -60,27 +61,47 @@ private:
   uint64_t bytes_written_ = 0;
 };
 
-// A pipelined AES core. It starts operations in the order in which they are asked for.
-class AesUnit {
+// A pipelined cipher or hash core. An operation takes the first free start after its input is ready.
+class PipelinedUnit {
 public:
-  explicit AesUnit(const Settings &settings)
-      : latency_(settings.number("aes.latency", 1, 1000)),
-        interval_(settings.number("aes.interval", 1, 1000)) {}
+  PipelinedUnit(const Settings &settings, const std::string &name)
+      : name_(name), latency_(settings.number(name + ".latency", 1, 1000)),
+        interval_(settings.number(name + ".interval", 1, 1000)) {
+    reset();
+  }
 
   // Returns when the result is ready.
   Cycle run(Cycle input_ready) {
-    const Cycle start = std::max(input_ready, next_start_);
-    next_start_ = start + interval_;
+    Cycle slot = interval_ == 1 ? input_ready : (input_ready + interval_ - 1) / interval_;
+    while (taken_[slot % taken_.size()] == slot)
+      ++slot;
+    taken_[slot % taken_.size()] = slot;
     ++operations_;
-    return start + latency_;
+    idle_at_ = std::max(idle_at_, (slot * interval_) + latency_);
+    return (slot * interval_) + latency_;
+  }
+  // Several independent operations; returns when the last is done.
+  Cycle run(Cycle inputs_ready, size_t count) {
+    Cycle done = inputs_ready;
+    for (size_t i = 0; i < count; ++i)
+      done = run(inputs_ready);
+    return done;
   }
 
-  void reset() { next_start_ = operations_ = 0; }
-  void report(Report &report) const { report.count("aes.operations", operations_); }
+  Cycle idle_at() const { return idle_at_; }
+
+  void reset() {
+    idle_at_ = 0;
+    taken_.fill(kNever);
+    operations_ = 0;
+  }
+  void report(Report &report) const { report.count(name_ + ".operations", operations_); }
 
 private:
+  std::string name_;
   Cycle latency_, interval_;
-  Cycle next_start_ = 0;
+  std::array<Cycle, 1024> taken_{}; // the starts of recent and coming operations
+  Cycle idle_at_ = 0;
   uint64_t operations_ = 0;
 };
 

@@ -125,6 +125,20 @@ def _run(options: Namespace) -> int:
     return status
 
 
+def _campaign(options: Namespace) -> int:
+    from seal.campaign import campaign
+
+    if not options.command:
+        raise SealError("campaign needs a FILE")
+    print(campaign(options))
+    return 0
+
+
+def _engine_flags(_options: Namespace) -> int:
+    print(f"-std=c++20 -O2 -shared -fPIC -I{TOOLCHAIN}/include -L{TOOLCHAIN} -lsealmodel -lnettle")
+    return 0
+
+
 def _number(text: str) -> int:
     try:
         return parse_number(text)
@@ -137,6 +151,16 @@ class _Parser(ArgumentParser):
         # A program may exit with 2, so `run` has a status of its own for this.
         status = _CANNOT_START if sys.argv[1:2] == ["run"] else _WRONG_USAGE
         self.exit(status, f"seal: error: {message} (see `{self.prog} --help`)\n")
+
+
+def _add_machine_options(add: Callable[..., object]) -> None:
+    add(
+        "--machine",
+        default="default",
+        metavar="NAME|FILE",
+        help="a preset or a TOML file (default: default)",
+    )
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one machine key")
 
 
 def _parser() -> ArgumentParser:
@@ -157,7 +181,7 @@ def _parser() -> ArgumentParser:
             allow_abbrev=False,
         )
         sub.set_defaults(action=action)
-        if action in (_install, _verify, _run):
+        if action in (_install, _verify, _run, _campaign):
             sub.add_argument(
                 "--keys", type=Path, metavar="DIR", help="the folder of keys; else $SEAL_KEYS"
             )
@@ -225,20 +249,14 @@ def _parser() -> ArgumentParser:
         "seal run --keys keys --stats s.json lua script.lua",
     ).add_argument
     add("--unprotected", action="store_true", help="run a plain ELF with all protection off")
-    add(
-        "--machine",
-        default="default",
-        metavar="NAME|FILE",
-        help="a preset or a TOML file (default: default)",
-    )
-    add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one machine key")
+    _add_machine_options(add)
     add("--stats", type=Path, metavar="FILE", help="write counts as JSON, however the run ends")
     add(
         "--tamper",
         action="append",
         default=[],
         metavar="ATTACK",
-        help="spoof:ADDR[@CYCLE] or splice:ADDR=FROM[@CYCLE]",
+        help="spoof:ADDR, splice:ADDR=FROM or replay:ADDR; add @CYCLE to wait until then",
     )
     add(
         "--max-cycles",
@@ -252,7 +270,23 @@ def _parser() -> ArgumentParser:
         action="store_true",
         help="translate one instruction at a time; no count may change",
     )
+    add("--trace", type=Path, metavar="FILE", help="write each fill and write-back as CSV")
+    add("--dump-memory", type=Path, metavar="FILE", help="write external memory at exit, as a probe would read it")
     add("command", nargs=REMAINDER, metavar="FILE [ARG...]")
+
+    add = command("campaign", _campaign, "attack a program many times, and count what is detected",
+                  "seal campaign --keys keys --attacks 1000 app").add_argument
+    _add_machine_options(add)
+    add("--attacks", type=_number, default=1000, metavar="N", help="how many must count (default: 1000)")
+    add("--seed", type=_number, default=1, metavar="N", help="the same seed gives the same campaign")
+    add("--kind", action="append", choices=["spoof", "splice", "replay"], help="default: all")
+    add("--on", action="append", choices=["code", "data", "metadata"], help="default: all")
+    add("--input", action="append", default=[], type=Path, metavar="FILE", help="copy a file into the program's folder")
+    add("--json", type=Path, metavar="FILE", help="write the results, and each missed attack")
+    add("command", nargs=REMAINDER, metavar="FILE [ARG...]")
+
+    command("engine-flags", _engine_flags, "print the compiler flags for an engine plugin",
+            "clang++-22 mine.cpp $(seal engine-flags) -o mine.so")
     return parser
 
 

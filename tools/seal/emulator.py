@@ -10,11 +10,12 @@ import os
 import select
 import signal
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from seal.errors import SealError
 from seal.files import TOOLCHAIN
-from seal.machine import Machine, Value, region_names
+from seal.machine import Machine, Value
 from seal.targets import Target
 
 NO_LIMIT = (1 << 64) - 1
@@ -23,6 +24,8 @@ _FIRST_DESCRIPTOR = 3
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 _GRACE_SECONDS = 2
 
+OUTPUT = "standard-output"
+
 Report = dict[str, Value]
 
 
@@ -30,7 +33,9 @@ class Attack(NamedTuple):
     kind: str
     cycle: int
     address: int
-    source: int
+    source: int = 0
+    on_metadata: int = 0  # 1 for one piece of the block's metadata, instead of the block
+    pick: int = 0  # which piece, and which bit of it
 
 
 class Request(NamedTuple):
@@ -44,18 +49,24 @@ class Request(NamedTuple):
     one_instruction_per_block: bool = False
     modelled: bool = True
     qemu_arguments: Sequence[str] = ()
+    seed: int | None = None  # for the keys of the data engine; otherwise they are random
+    trace: Path | None = None
+    dump: Path | None = None
+    # If given, the program's files are confined to it, and its output goes to the file OUTPUT there.
+    folder: Path | None = None
 
 
 def _encode(request: Request) -> bytes:
     items: list[tuple[str, object]] = [
         *request.machine.items(),
-        *(("region", name) for name in region_names(request.machine)),
         *(("argument", argument) for argument in request.arguments),
         *(("tamper", " ".join(map(str, attack))) for attack in request.attacks),
         ("max_cycles", request.max_cycles),
         ("unprotected", int(request.keys is None)),
         ("modelled", int(request.modelled)),
     ]
+    optional = {"seed": request.seed, "trace": request.trace, "dump": request.dump, "folder": request.folder}
+    items += [(key, value) for key, value in optional.items() if value is not None]
     if request.keys:
         items += [("device_key", request.keys[0].hex()), ("vendor_key", request.keys[1].hex())]
     return b"".join(os.fsencode(f"{key}={value}\0") for key, value in items)
@@ -98,9 +109,15 @@ def _spawn(request: Request, descriptors: list[int]) -> int:
         fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, _FIRST_DESCRIPTOR + len(descriptors))
         for each in descriptors
     ]
-    actions = [
+    actions: list[tuple[object, ...]] = [
         (os.POSIX_SPAWN_DUP2, each, number) for number, each in enumerate(moved, _FIRST_DESCRIPTOR)
     ]
+    if request.folder:
+        actions += [
+            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 1, request.folder / OUTPUT, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600),
+            (os.POSIX_SPAWN_DUP2, 1, 2),
+        ]
     try:
         return os.posix_spawn(
             emulator,
@@ -121,7 +138,7 @@ def _interrupt(number: int, _frame: object) -> None:
 
 
 def run(request: Request) -> Report:
-    """The program shares our standard streams."""
+    """A run in a folder may be made from any thread. Others share our streams and signals."""
     report_out, report_in = os.pipe()
     lifeline_out, lifeline_in = os.pipe()
     child = _spawn(
@@ -130,7 +147,7 @@ def run(request: Request) -> Report:
     handlers = {
         number: signal.signal(number, _interrupt)
         for number in _STOP_SIGNALS
-        if signal.getsignal(number) != signal.SIG_IGN
+        if request.folder is None and signal.getsignal(number) != signal.SIG_IGN
     }
     report: Report = {}
     with os.fdopen(report_out, "rb") as reports, os.fdopen(lifeline_in, "wb") as lifeline:
@@ -148,4 +165,6 @@ def run(request: Request) -> Report:
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if not report:
         raise SealError(f"the emulator ended without a report (status {status})")
+    if "lost" in report:
+        raise SealError(str(report["lost"]))
     return report

@@ -57,7 +57,7 @@ def describe(file: bytes) -> dict[str, Any]:
         "code_bytes": manifest.bytes_of(Kind.CODE),
         "code_signature_bytes": BlockLayout(manifest.segments, options.block_bytes).count
         * SIGNATURE_BYTES,
-        "data_bytes": manifest.bytes_of(Kind.DATA),
+        "data_bytes": manifest.bytes_of(Kind.DATA) + manifest.bytes_of(Kind.CONSTANT),
         "total_bytes": len(file),
         "segments": [
             {"kind": str(kind), "address": address, "size": size}

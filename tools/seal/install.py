@@ -79,9 +79,10 @@ def read_program(
     data = []
     for load in elf.loads:
         stored_end = load.address + len(load.contents)
+        kind = Kind.DATA if load.writable else Kind.CONSTANT
         for begin, end in _without(load.address, stored_end, code):
             segments.append(
-                Segment(Kind.DATA, begin - load.address + load.load_address, end - begin)
+                Segment(kind, begin - load.address + load.load_address, end - begin)
             )
             data.append(load.contents[begin - load.address : end - load.address])
         unloaded = stored_end if load.address == load.load_address else load.address

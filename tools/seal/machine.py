@@ -15,6 +15,7 @@ Value = int | str
 Machine = dict[str, Value]
 
 PRESETS = Path(__file__).parent / "machines"
+_SWITCHES = ".check", ".confidentiality", ".integrity", ".waits_for_verification"
 _MAX_FILE_BYTES = 1 << 20
 
 
@@ -37,20 +38,26 @@ def _read(path: Path) -> dict[str, object]:
         raise SealError(f"{path} is not TOML in UTF-8: {error}") from error
 
 
+def _model_of(key: str) -> str:
+    """The key of `default` that stands for this one. Regions and ranges may have any name."""
+    table, _, field = key.rpartition(".")
+    group = table.rpartition(".")[0]
+    if "=" in key or group not in ("regions", "secbus.ranges"):
+        return key
+    is_policy = group != "regions" and field not in ("address", "size")
+    return f"secbus.data.{field}" if is_policy else f"regions.ram.{field}"
+
+
 def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
-    parts = key.split(".")
-    # A region may have any name.
-    model = (
-        f"regions.ram.{parts[2]}"
-        if len(parts) == 3 and parts[0] == "regions" and "=" not in key
-        else key
-    )
+    model = _model_of(key)
     if model not in machine:
         import difflib  # only here, to start faster
 
         nearest = difflib.get_close_matches(key, machine, 1, 0)[0]
         raise SealError(f"{origin}: there is no machine key {key}; the nearest is {nearest}")
     wants_number = isinstance(machine[model], int)
+    if wants_number and str(value).lower() in ("true", "false") and key.endswith(_SWITCHES):
+        value = int(str(value).lower() == "true")
     try:
         if wants_number and isinstance(value, str):
             value = parse_number(value)
@@ -65,6 +72,13 @@ def _assign(machine: Machine, key: str, value: object, origin: str) -> None:
         pass
     wanted = "a whole number, such as 4096, 4K or 0x1000" if wants_number else "a word"
     raise SealError(f"{origin}: {key} is {value!r}, but must be {wanted}")
+
+
+def _declared(value: object) -> Value:
+    try:
+        return parse_number(str(value))
+    except ValueError:
+        return ""
 
 
 def _load(name: str) -> Machine:
@@ -84,6 +98,11 @@ def _load(name: str) -> Machine:
     if base not in presets:
         raise SealError(f"{name}: base is {base!r}, but must be one of {', '.join(presets)}")
     machine = _load(str(base))
+    if plugin := changes.get("data.plugin"):
+        # The file declares the keys of a plugin's engine, and the model checks that it reads them.
+        changes["data.plugin"] = str(Path(name).parent.absolute() / str(plugin))
+        own = f"{changes.get('data.engine')}."
+        machine |= {key: _declared(value) for key, value in changes.items() if key.startswith(own)}
     for key, value in changes.items():
         _assign(machine, key, value, name)
     return machine

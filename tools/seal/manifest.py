@@ -42,6 +42,7 @@ class Kind(Named):
     CODE = 1
     DATA = 2
     RESERVED = 3
+    CONSTANT = 4
 
 
 class Segment(NamedTuple):

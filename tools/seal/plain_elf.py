@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from elftools.common.exceptions import ELFError
-from elftools.elf.constants import SH_FLAGS
+from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from seal.arrays import Addresses
@@ -40,6 +40,7 @@ class Load(NamedTuple):
     load_address: int
     contents: bytes
     memory_bytes: int
+    writable: bool
 
 
 class PlainElf:
@@ -68,7 +69,7 @@ class PlainElf:
         self.flags: int = elf["e_flags"]
         for segment in elf.iter_segments("PT_LOAD"):
             contents = self._part(segment["p_offset"], segment["p_filesz"])
-            load = Load(segment["p_vaddr"], segment["p_paddr"], contents, segment["p_memsz"])
+            load = Load(segment["p_vaddr"], segment["p_paddr"], contents, segment["p_memsz"], bool(segment["p_flags"] & P_FLAGS.PF_W))
             if max(load.address + load.memory_bytes, load.load_address + len(contents)) > 1 << 32:
                 raise ValueError(load.address)
             self.loads.append(load)

@@ -17,7 +17,7 @@ from seal.targets import TARGETS, elf_machine
 
 CANNOT_START, REFUSED = 125, 126
 
-_ATTACK = re.compile(r"(?:spoof:(\w+)|splice:(\w+)=(\w+))(?:@(\w+))?")
+_ATTACK = re.compile(r"(?:(?:spoof|replay):(\w+)|splice:(\w+)=(\w+))(?:@(\w+))?")
 
 
 def _parse_attack(text: str) -> emulator.Attack:
@@ -29,10 +29,10 @@ def _parse_attack(text: str) -> emulator.Attack:
                 return emulator.Attack(text.partition(":")[0], cycle, spoofed or spliced, source)
     except ValueError:
         pass
-    raise SealError(f"--tamper {text}: write spoof:ADDR[@CYCLE] or splice:ADDR=FROM[@CYCLE]")
+    raise SealError(f"--tamper {text}: write spoof:ADDR, splice:ADDR=FROM or replay:ADDR, and perhaps @CYCLE")
 
 
-def _device_keys(folder: Path | None) -> tuple[bytes, bytes]:
+def device_keys(folder: Path | None) -> tuple[bytes, bytes]:
     from seal.keys import KeyFolder  # an unprotected run starts faster without it
 
     keys = KeyFolder(folder)
@@ -53,7 +53,7 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             "outcome": "refused",
             "message": f"the device refused the image: {error}",
         }
-    keys = None if options.unprotected else _device_keys(options.keys)
+    keys = None if options.unprotected else device_keys(options.keys)
     return emulator.run(
         emulator.Request(
             target,
@@ -64,6 +64,8 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             attacks,
             options.max_cycles,
             options.one_insn_per_tb,
+            trace=options.trace,
+            dump=options.dump_memory,
         )
     )
 
@@ -91,8 +93,9 @@ def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
 
 def run(options: Namespace) -> tuple[int, str]:
     """The exit status, and what to tell the user, if anything."""
-    if options.stats:
-        check_output(options.stats, map(Path, [options.machine, *options.command]))
+    for output in options.stats, options.trace, options.dump_memory:
+        if output:
+            check_output(output, map(Path, [options.machine, *options.command]))
     resolved: machine.Machine = {}
     try:
         resolved = machine.resolve(options.machine, options.set)

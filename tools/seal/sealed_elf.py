@@ -29,7 +29,8 @@ def wrap(manifest: Manifest, image: bytes, elf_flags: int) -> bytes:
         if kind == Kind.CODE:
             offset, stored, flags = body + next(code_offsets), size, _READ | _EXECUTE
         else:
-            offset, stored, flags = data, size if kind == Kind.DATA else 0, _READ | _WRITE
+            offset, stored, flags = data, 0 if kind == Kind.RESERVED else size, _READ
+            flags |= 0 if kind == Kind.CONSTANT else _WRITE
             data += stored
         loads.append(
             (address, _PROGRAM_HEADER.pack(_LOAD, offset, address, address, stored, size, flags, 1))

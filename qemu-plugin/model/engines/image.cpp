@@ -2,46 +2,42 @@
 // Checks the signer's code blocks in place, as Rogers and Milenković's verification unit does.
 // Each signature follows its block in external memory, and comes in the same burst.
 #include "block_cipher.h"
-#include "engine.h"
-#include "stop.h"
 
 namespace seal {
 namespace {
 
 class ImageEngine final : public Engine {
 public:
-  ImageEngine(const Hardware &hardware, const SealedCode &code)
-      : bus_(hardware.bus), aes_(hardware.aes), code_(code), cipher_(code), external_(code.stored),
-        checked_(code.stored.size()), opened_(code.blocks.size() * code.block_bytes),
-        ever_checked_(code.blocks.size()), inputs_ready_(code.block_bytes / kAesBytes),
+  ImageEngine(Hardware &hardware, const SealedCode &code)
+      : hardware_(hardware), code_(code), cipher_(code),
+        blocks_(hardware.allocate("code", code.blocks.size(), code.stored_bytes())), checked_(code.stored.size()),
+        opened_(code.blocks.size() * code.block_bytes), ever_checked_(code.blocks.size()),
+        assembled_(code.stored_bytes()),
         translation_cycles_(hardware.settings.number("code.translation_cycles", 0, 1000)),
-        compare_cycles_(hardware.settings.number("code.compare_cycles", 0, 1000)) {}
+        compare_cycles_(hardware.settings.number("code.compare_cycles", 0, 1000)) {
+    std::memcpy(blocks_.write(0).data(), code.stored.data(), code.stored.size());
+  }
 
-  Cycle fill(const Region &region, Address line, Bytes plain, Cycle now) override {
+  Arrival fill(const Line &line, Bytes plain, Cycle now) override {
     const uint32_t step = std::min<uint32_t>(code_.block_bytes, plain.size());
-    Cycle verified = now;
-    for (Address offset = 0; offset < plain.size(); offset += step) {
-      const Address address = line + offset;
-      const size_t index = find(address);
-      if (index == kNoBlock)
-        continue;
-      verified = time_verification(region, now + translation_cycles_);
-      std::memcpy(&plain[offset], open(index) + (address - code_.blocks[index]), step);
-    }
-    return verified;
+    Arrival arrival{now, now};
+    for (Address offset = 0; offset < plain.size(); offset += step)
+      if (const size_t index = find(line.address + offset); index != kNoBlock)
+        arrival = fetch(line.region, index, line.address + offset, plain.subspan(offset, step), now);
+    return arrival;
   }
 
-  void write_back(const Region & /*region*/, Address line, ConstBytes /*plain*/,
-                  Cycle /*now*/) override {
-    throw Stop::bad_address("store to code", line);
+  void write_back(const Line & /*line*/, ConstBytes /*plain*/, Cycle now) override {
+    hardware_.violation("write to code", now);
   }
 
-  Footprint footprint(const Region & /*region*/, Address address) override {
+  Footprint footprint(const Line & /*line*/, Address address) override {
     const size_t index = find(address);
-    const Bytes stored =
-        Bytes(external_).subspan(index * code_.stored_bytes(), code_.stored_bytes());
+    const Bytes stored = blocks_.probe(index);
     return {code_.blocks[index], stored.first(code_.block_bytes), stored.last(kAesBytes)};
   }
+
+  Cost cost() const override { return {kAesBytes * 8, code_.blocks.size() * kAesBytes, 0}; }
 
 private:
   static constexpr size_t kNoBlock = SIZE_MAX;
@@ -56,53 +52,65 @@ private:
     return found != code_.blocks.end() && *found == block ? found - code_.blocks.begin() : kNoBlock;
   }
 
-  // The same bytes give the same verdict, so the host recomputes it only for other bytes.
-  const uint8_t *open(size_t index) {
-    const size_t size = code_.stored_bytes();
-    const ConstBytes stored(&external_[index * size], size);
-    const Bytes block(&opened_[index * code_.block_bytes], code_.block_bytes);
-    if (ever_checked_[index] && std::memcmp(stored.data(), &checked_[index * size], size) == 0)
-      return block.data();
-    if (!cipher_.open(code_.blocks[index], stored, block))
-      throw Stop::violation("wrong signature on the code block", code_.blocks[index]);
-    std::ranges::copy(stored, &checked_[index * size]);
-    ever_checked_[index] = true;
-    return block.data();
+  Arrival fetch(const Region &region, size_t index, Address address, Bytes wanted, Cycle now) {
+    const Address first = code_.blocks[index];
+    const bool spans_lines = code_.block_bytes > wanted.size();
+    uint64_t on_chip = 0;
+    const ConstBytes stored = spans_lines ? assemble(index, address, on_chip) : blocks_.read(index);
+    Arrival arrival = cipher_.time(hardware_, {region, code_.block_bytes, {address - first, wanted.size()}, on_chip, false},
+                                   now + translation_cycles_);
+    arrival.verified += compare_cycles_;
+
+    const ConstBytes block = open(index, stored, arrival.verified);
+    std::ranges::copy(block.subspan(address - first, wanted.size()), wanted.begin());
+    for (Address offset = 0; spans_lines && offset < block.size(); offset += wanted.size())
+      if (first + offset != address)
+        hardware_.neighbours.offer(first + offset, block.subspan(offset, wanted.size()));
+    return arrival;
   }
 
-  // Masks and pads need only the address, so they overlap the memory access.
-  Cycle time_verification(const Region &region, Cycle start) {
-    const Burst burst = bus_.read(region, code_.stored_bytes(), start);
-    for (size_t part = 0; part < inputs_ready_.size(); ++part) {
-      Cycle &ready = inputs_ready_[part];
-      ready = burst.after((part + 1) * kAesBytes);
-      if (part == 0 || code_.mac == Mac::Pmac)
-        ready = std::max(ready, aes_.run(start));
-      if (code_.padded())
-        ready = std::max(ready, aes_.run(start));
+  // The lines of a long block that are cached come from there, as they were when they passed.
+  ConstBytes assemble(size_t index, Address wanted, uint64_t &on_chip) {
+    const uint32_t line_bytes = hardware_.line_bytes;
+    for (Address offset = 0; offset < code_.block_bytes; offset += line_bytes) {
+      const Address line = code_.blocks[index] + offset;
+      const bool cached = line != wanted && ever_checked_[index] && !hardware_.neighbours.cached(line).empty();
+      const uint8_t *source =
+          cached ? &checked_[(index * assembled_.size()) + offset] : blocks_.read(index, offset, line_bytes).data();
+      std::memcpy(&assembled_[offset], source, line_bytes);
+      on_chip |= cached ? ((uint64_t{1} << (line_bytes / kAesBytes)) - 1) << (offset / kAesBytes) : 0;
     }
-    const Cycle stored_signature = std::max(burst.after(code_.stored_bytes()), aes_.run(start));
-    Cycle computed = 0;
-    for (const Cycle ready : inputs_ready_)
-      computed = aes_.run(code_.mac == Mac::Cbc ? std::max(ready, computed) : ready);
-    return std::max(computed, stored_signature) + compare_cycles_;
+    std::ranges::copy(blocks_.read(index, code_.block_bytes, kAesBytes), &assembled_[code_.block_bytes]);
+    return assembled_;
   }
 
-  Bus &bus_;
-  AesUnit &aes_;
+  // The same bytes give the same verdict, so the host recomputes it only for other bytes.
+  ConstBytes open(size_t index, ConstBytes stored, Cycle when) {
+    uint8_t *checked = &checked_[index * stored.size()];
+    const Bytes block(&opened_[index * code_.block_bytes], code_.block_bytes);
+    if (ever_checked_[index] && std::memcmp(stored.data(), checked, stored.size()) == 0)
+      return block;
+    if (!cipher_.open(code_.blocks[index], stored, block))
+      hardware_.violation("wrong signature on the code block", when);
+    std::ranges::copy(stored, checked);
+    ever_checked_[index] = true;
+    return block;
+  }
+
+  Hardware &hardware_;
   const SealedCode &code_;
   BlockCipher cipher_;
-  std::vector<uint8_t> external_;
+  Area &blocks_;
   std::vector<uint8_t> checked_; // each block as it was when it last passed
   std::vector<uint8_t> opened_;  // and what that gave; `stream` code is still ciphertext here
   std::vector<bool> ever_checked_;
-  std::vector<Cycle> inputs_ready_;
+  std::vector<uint8_t> assembled_;
   Cycle translation_cycles_, compare_cycles_;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> make_image_engine(const Hardware &hardware, const SealedCode &code) {
+std::unique_ptr<Engine> make_image_engine(Hardware &hardware, const SealedCode &code) {
   return std::make_unique<ImageEngine>(hardware, code);
 }
 

@@ -7,34 +7,28 @@ namespace {
 
 class NoEngine final : public Engine {
 public:
-  explicit NoEngine(const Hardware &hardware)
-      : bus_(hardware.bus), external_(hardware.regions), line_bytes_(hardware.line_bytes) {}
+  explicit NoEngine(Hardware &hardware)
+      : bus_(hardware.bus), lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes)) {}
 
-  Cycle fill(const Region &region, Address line, Bytes plain, Cycle now) override {
-    std::ranges::copy(external_.at(region, line, plain.size()), plain.begin());
-    return bus_.read(region, plain.size(), now).after(plain.size());
+  Arrival fill(const Line &line, Bytes plain, Cycle now) override {
+    std::ranges::copy(lines_.read(line.index), plain.begin());
+    const Cycle ready = bus_.read(line.region, plain.size(), now).after(plain.size());
+    return {ready, ready};
   }
 
-  void write_back(const Region &region, Address line, ConstBytes plain, Cycle now) override {
-    std::ranges::copy(plain, external_.at(region, line, plain.size()).begin());
-    bus_.write(region, plain.size(), now);
+  void write_back(const Line &line, ConstBytes plain, Cycle now) override {
+    std::ranges::copy(plain, lines_.write(line.index).begin());
+    bus_.write(line.region, plain.size(), now);
   }
 
-  Footprint footprint(const Region &region, Address address) override {
-    const Address line = address & -line_bytes_;
-    return {line, external_.at(region, line, line_bytes_), {}};
-  }
+  Footprint footprint(const Line &line, Address /*address*/) override { return {line.address, lines_.probe(line.index)}; }
 
 private:
   Bus &bus_;
-  Store external_;
-  uint32_t line_bytes_;
+  Area &lines_;
 };
 
+const Registration registration("none", make<NoEngine>);
+
 } // namespace
-
-std::unique_ptr<Engine> make_no_engine(const Hardware &hardware) {
-  return std::make_unique<NoEngine>(hardware);
-}
-
 } // namespace seal

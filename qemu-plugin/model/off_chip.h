@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What lies behind the first-level caches: the L2 if there is one, the engines, external memory.
+#pragma once
+
+#include "engine.h"
+
+#include <fstream>
+#include <functional>
+
+namespace seal {
+
+enum class Stream : uint8_t { Code, Data };
+
+class OffChip {
+public:
+  OffChip(const Settings &settings, const Regions &regions, const Program &program, Neighbours &neighbours);
+
+  // Whether code has an engine of its own, whose lines hold no data.
+  bool code_apart() const { return code_engine_ != nullptr; }
+  bool code_in_place() const { return code_in_place_; }
+
+  Arrival fill(Stream stream, Address line, Bytes plain, Cycle now);
+  void write_back(Address line, ConstBytes plain, Cycle now);
+  // How long a fill would take now without protection.
+  Cycle bare_fill(const Region &region, Cycle now) const;
+
+  // For the loader, which ends with start().
+  void install(Stream stream, Address line, ConstBytes plain) { engine_of(stream).write_back(hardware.line_at(line), plain, 0); }
+  void start();
+
+  Footprint footprint(Stream stream, Address address) { return engine_of(stream).footprint(hardware.line_at(address), address); }
+  void flush_metadata(Cycle now) { data_engine_->flush(now); }
+  void flush_all(Cycle now);
+  void report(Report &report);
+
+  Hardware hardware;
+  // Told of each line that has gone to external memory.
+  std::function<void(Address line, Cycle now)> after_write_back;
+
+private:
+  Engine &engine_of(Stream stream) const { return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_; }
+  Arrival fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now);
+  void write_to_engine(Address line, ConstBytes plain, Cycle now);
+  void write_l2_victims(Cycle now);
+  void note(const char *event, Address line, Cycle now, const Arrival *arrival);
+
+  std::unique_ptr<Engine> data_engine_, code_engine_;
+  bool code_in_place_ = false;
+  Cycle l2_cycles_ = 0;
+  uint64_t &l2_misses_;
+  std::ofstream trace_;
+};
+
+} // namespace seal
