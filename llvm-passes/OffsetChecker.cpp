@@ -42,7 +42,10 @@ const MCSymbol *OffsetChecker::labelOf(const MCExpr &Value) {
     return AddsNothing ? labelOf(*Sum->getLHS()) : nullptr;
   }
   const auto *Reference = dyn_cast<MCSymbolRefExpr>(&Value);
-  return Reference != nullptr ? &Reference->getSymbol() : nullptr;
+  if (Reference == nullptr)
+    return nullptr;
+  const MCSymbol &Symbol = Reference->getSymbol();
+  return Symbol.isVariable() ? labelOf(*Symbol.getVariableValue()) : &Symbol;
 }
 
 // Loads, moves, the halves of a label's address and reads of system registers compute nothing.
@@ -72,6 +75,16 @@ void OffsetChecker::checkInstruction(const MCInst &Inst, const Transfer &Kind, S
         any_of(Inst, isNonZeroNumber))
       refuseStatement(Context, Place, "a jump to a computed address" + WayOut);
   }
+  if (Kind.Effect == Transfer::Jump && Kind.RegisterOperand >= 0)
+    forgetRegisters(); // what follows a return is another routine
+  for (const MCOperand &Operand : Inst) {
+    if (!Operand.isExpr() || Kind.Effect != Transfer::None)
+      continue;
+    const auto *Wrapped = dyn_cast<MCSpecifierExpr>(Operand.getExpr());
+    const MCExpr &Address = Wrapped != nullptr ? *Wrapped->getSubExpr() : *Operand.getExpr();
+    Addressed.insert(labelOf(Address));
+    Addressed.insert(baseOfOffset(Address));
+  }
   if (Names.describe(Inst).getNumDefs() == 0 || Inst.getNumOperands() == 0 ||
       !Inst.getOperand(0).isReg())
     return;
@@ -82,19 +95,22 @@ void OffsetChecker::checkInstruction(const MCInst &Inst, const Transfer &Kind, S
     Computed.erase(Result);
 }
 
-void OffsetChecker::noteValue(const MCExpr &Value, SMLoc Place) {
+const MCSymbol *OffsetChecker::baseOfOffset(const MCExpr &Value) {
+  if (const auto *Reference = dyn_cast<MCSymbolRefExpr>(&Value))
+    return Reference->getSymbol().isVariable()
+               ? baseOfOffset(*Reference->getSymbol().getVariableValue())
+               : nullptr;
   const auto *Sum = dyn_cast<MCBinaryExpr>(&Value);
-  if (Sum == nullptr || labelOf(Value) != nullptr || !isa<MCConstantExpr>(Sum->getRHS()))
-    return;
-  if (const MCSymbol *Label = labelOf(*Sum->getLHS()))
-    LabelsWithOffset.emplace_back(Label, Place);
+  const bool IsOffset =
+      Sum != nullptr && labelOf(Value) == nullptr && isa<MCConstantExpr>(Sum->getRHS());
+  return IsOffset ? labelOf(*Sum->getLHS()) : nullptr;
 }
 
-void OffsetChecker::checkValues(const DenseSet<const MCSymbol *> &CodeLabels) {
-  for (const auto &[Label, Place] : LabelsWithOffset)
-    if (CodeLabels.contains(Label))
-      Context.reportError(Place, "-fseal=stream cannot seal an address that counts bytes from '" +
-                                     Label->getName() + "'" + WayOut + ", or use -fseal=line");
+void OffsetChecker::checkAddresses() {
+  for (const auto &[Label, Place] : Forbidden)
+    if (Addressed.contains(Label))
+      Context.reportError(Place,
+                          "-fseal=stream cannot seal " + AmbiguousBytes + ", or use -fseal=line");
 }
 
 } // namespace seal

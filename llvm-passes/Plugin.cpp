@@ -98,8 +98,7 @@ const RegisterTargetPassConfigCallback Registration(addMachinePasses);
 // Bitcode meets the streamer only in a link with -fseal, so it has to carry the flag by itself.
 struct FlagBitcode : PassInfoMixin<FlagBitcode> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-    M.appendModuleInlineAsm(
-        (".pushsection " + FlagSection + ",\"\",@progbits\n.byte 0\n.popsection").str());
+    M.appendModuleInlineAsm((".weak " + FlagSymbol + "\n.set " + FlagSymbol + ", 0").str());
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }

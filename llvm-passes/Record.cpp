@@ -1,7 +1,10 @@
 #include "Record.h"
 
+#include "Options.h"
+
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCExpr.h"
 
 using namespace llvm;
 
@@ -9,8 +12,15 @@ namespace seal {
 
 void Record::emit(MCStreamer &Out) const {
   MCContext &Context = Out.getContext();
-  Out.switchSection(Context.getELFSection(FlagSection, ELF::SHT_PROGBITS, 0));
-  Out.emitInt8(0);
+  if (MCSymbol *Flag = Context.getOrCreateSymbol(FlagSymbol); !Flag->isVariable()) {
+    Out.emitSymbolAttribute(Flag, MCSA_Weak);
+    Out.emitAssignment(Flag, MCConstantExpr::create(0, Context));
+  }
+  // In the link map, this shows the signer which objects the record speaks for.
+  if (SchemeOption == Scheme::Stream) {
+    Out.switchSection(Context.getELFSection(".seal.flag", ELF::SHT_PROGBITS, 0));
+    Out.emitInt8(0);
+  }
 
   for (const auto &[Section, OfSection] : Entries) {
     const auto &Text = static_cast<const MCSectionELF &>(*Section);

@@ -8,12 +8,12 @@
 
 namespace seal {
 
-/// An object with this section was built with -fseal.
-inline constexpr llvm::StringLiteral FlagSection = ".seal.flag";
+/// Every object that is built with -fseal defines this, weakly, so that a plain link can tell.
+inline constexpr llvm::StringLiteral FlagSymbol = "__seal_built";
 
 class Record {
 public:
-  enum Kind : uint8_t { Code = 1, CodeWithSlots, Start, Data };
+  enum Kind : uint8_t { Code = 1, CodeWithSlots, Start, Padding, RunsOn, Offset };
 
   void add(Kind What, const llvm::MCSymbol &Begin, const llvm::MCSymbol &End) {
     Entries[&Begin.getSection()].push_back({What, &Begin, &End});

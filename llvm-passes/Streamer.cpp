@@ -20,6 +20,9 @@ namespace {
 
 // A smaller alignment may be the stride of a table, which an IV slot would overrun.
 constexpr uint64_t SmallestFixingAlignment = 32;
+constexpr unsigned ShortestTable = 3;
+// The most that Clang asks of a section of code, unless told otherwise.
+constexpr uint64_t UsualSectionAlignment = 16;
 
 bool isFunction(const MCSymbol &Symbol) {
   return static_cast<const MCSymbolELF &>(Symbol).getType() == ELF::STT_FUNC;
@@ -55,9 +58,9 @@ void Streamer::refuse(const Twine &What) { refuseStatement(getContext(), getStar
 
 void Streamer::refuseIfShifted(const Flow &State) {
   if (State.Shifted)
-    refuse(
-        "code that is found by its offset, because a jump or IV slot was added before it; give it "
-        "a label, or place it with .org");
+    refuse(Twine("code that is found by its offset, because a jump or IV slot was added before it; "
+                 "place it with .org") +
+           (slotBytes() != 0 ? ", with room for slots, or use -fseal-iv=pc" : ""));
 }
 
 MCSymbol *Streamer::placeLabel() {
@@ -81,10 +84,8 @@ void Streamer::beginInstruction(Flow &State) {
   map(State, true);
   if (State.CodeBegin == nullptr)
     State.CodeBegin = placeLabel();
-  for (const MCSymbol *Label : State.Labels) {
+  for (const MCSymbol *Label : State.Labels)
     Entries.add(Record::Start, *Label, *Label);
-    CodeLabels.insert(Label);
-  }
   if (State.By != Reach::Falling && !State.HasSlot && slotBytes() != 0) {
     for (unsigned Bytes = 0; Bytes < slotBytes(); Bytes += Target.Nop.size())
       appendContents({Target.Nop.data(), Target.Nop.size()});
@@ -96,7 +97,7 @@ void Streamer::beginInstruction(Flow &State) {
   }
   State.Labels.clear();
   State.Here = nullptr;
-  State.HasCode = true;
+  State.FollowsCode = true;
   State.LabelsBeforePadding = State.AtFunction = State.HasSlot = false;
   State.DeadBytes = 0;
 }
@@ -151,6 +152,53 @@ void Streamer::skipSlotsInOperands(MCInst &Inst) {
   }
 }
 
+void Streamer::checkWritten(Flow &State, MCInst &Inst, const Transfer &Kind) {
+  if (State.AtFunction)
+    Offsets.forgetRegisters();
+  Offsets.checkInstruction(Inst, Kind, getStartTokLoc());
+  if (Kind.Effect == Transfer::ConditionalCall)
+    refuse(
+        "a conditional call, whose return point is also fallen into; branch around a plain call");
+  if (State.By == Reach::InData)
+    refuse(
+        "data that runs into an instruction; move it to .rodata, or, if it encodes instructions, "
+        "declare the label before it a function with .type");
+
+  const MCSymbol *Destination = nullptr;
+  if (Kind.TargetOperand >= 0 && Inst.getOperand(Kind.TargetOperand).isExpr()) {
+    MCOperand &Operand = Inst.getOperand(Kind.TargetOperand);
+    Operand.setExpr(restartAtDot(State, Operand.getExpr()));
+    Destination = OffsetChecker::labelOf(*Operand.getExpr());
+    BranchTargets.insert(Destination);
+  }
+  if (State.AfterDelaySlot)
+    return;
+  const bool Lone = Kind.Effect == Transfer::Jump && Destination != nullptr &&
+                    !is_contained(State.Labels, Destination) && !State.AtFunction &&
+                    (State.By == Reach::Never || State.By == Reach::Label);
+  State.LoneJumps = Lone ? State.LoneJumps + 1 : 0;
+  if (State.LoneJumps == ShortestTable && slotBytes() != 0)
+    refuse(
+        "a table of jumps with IV slots, which do not fit between its entries; use -fseal-iv=pc");
+}
+
+// Nothing runs a nop that follows a jump, unless it is an entry of a table. Where a jump is no
+// longer than a nop, it becomes one to the next entry, and works in either case.
+void Streamer::emitUnreachedNop(Flow &State, const MCInst &Inst) {
+  MCSymbol *Next = getContext().createTempSymbol();
+  if (slotBytes() != 0 ||
+      Target.makeJump(Names, *Subtarget, MCSymbolRefExpr::create(Next, getContext())).size() > 1)
+    return emitDeadBytes(Target.Nop.size(),
+                         [&] { MCELFStreamer::emitInstruction(Inst, *Subtarget); });
+  const uint64_t DeadBytes = State.DeadBytes + Target.Nop.size();
+  const bool Shifted = State.Shifted;
+  jumpTo(State, *Next);
+  MCELFStreamer::emitLabel(Next);
+  State.By = Reach::Never;
+  State.Shifted = Shifted;
+  State.DeadBytes = DeadBytes;
+}
+
 void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &STI) {
   Flow *State = flow();
   if (State == nullptr)
@@ -159,24 +207,11 @@ void Streamer::emitInstruction(const MCInst &Original, const MCSubtargetInfo &ST
   MCInst Inst = Original;
   const Transfer Kind = Target.classify(Names, Inst);
 
+  State->EndsWritten = isWritten();
   if (isWritten()) {
-    if (State->By == Reach::Never || State->By == Reach::Return || State->By == Reach::Label)
-      Offsets.forgetRegisters();
-    Offsets.checkInstruction(Inst, Kind, getStartTokLoc());
-    if (Kind.Effect == Transfer::ConditionalCall)
-      refuse(
-          "a conditional call, whose return point is also fallen into; branch around a plain call");
-    if (Kind.TargetOperand >= 0 && Inst.getOperand(Kind.TargetOperand).isExpr()) {
-      MCOperand &Operand = Inst.getOperand(Kind.TargetOperand);
-      Operand.setExpr(restartAtDot(*State, Operand.getExpr()));
-      BranchTargets.insert(OffsetChecker::labelOf(*Operand.getExpr()));
-    }
-    if (State->By == Reach::InData)
-      refuse(
-          "data that runs into an instruction; move it to .rodata, or, if it encodes instructions, "
-          "declare the label before it a function with .type");
-    if (State->By == Reach::Never && State->HasCode && isNop(Inst, STI))
-      return emitDeadBytes(Target.Nop.size(), [&] { MCELFStreamer::emitInstruction(Inst, STI); });
+    if (State->By == Reach::Never && State->FollowsCode && isNop(Inst, STI))
+      return emitUnreachedNop(*State, Inst);
+    checkWritten(*State, Inst, Kind);
     if (State->By == Reach::Never)
       refuseIfShifted(*State);
   } else {
@@ -257,21 +292,23 @@ void Streamer::emitData(function_ref<void()> Emit) {
   const SaveAndRestore Guard(Nested, true);
   if (State == nullptr)
     return Emit();
-  if (State->By == Reach::Falling || State->AtFunction ||
-      (!State->Labels.empty() && isMark(*State->Labels.back(), StartMark))) {
+  const bool AtMark = !State->Labels.empty() && isMark(*State->Labels.back(), StartMark);
+  const bool AfterCall = State->By == Reach::Return && State->Labels.empty();
+  const bool InLoop =
+      State->By == Reach::Jump && all_of(State->Labels, std::mem_fn(&MCSymbol::isTemporary));
+  if (State->By == Reach::Falling || State->AtFunction || AtMark ||
+      (AfterCall && !State->EndsWritten) || InLoop) {
+    for (const MCSymbol *Label : InLoop ? State->Labels : decltype(State->Labels)())
+      Offsets.forbidAddress(*Label, getStartTokLoc());
     beginInstruction(*State);
     Emit();
+    State->EndsWritten = isWritten();
     return endInstruction(*State, {});
   }
-  if (State->By == Reach::Jump || (State->By == Reach::Return && State->Labels.empty()))
-    refuse("bytes that may be either data or instructions; move data to .rodata, and write "
-           "instructions by name");
+  if (State->By == Reach::Jump || AfterCall)
+    refuse(AmbiguousBytes);
   closeCode(*State);
   map(*State, false);
-  if (State->By != Reach::InData) {
-    const MCSymbol *Begin = placeLabel();
-    Entries.add(Record::Data, *Begin, *Begin);
-  }
   State->Labels.clear();
   State->By = Reach::InData;
   Emit();
@@ -282,8 +319,11 @@ void Streamer::emitBytes(StringRef Data) {
 }
 
 void Streamer::emitValueImpl(const MCExpr *Value, unsigned Size, SMLoc Loc) {
-  if (isWritten() && (sectionFlags(getCurrentSectionOnly()) & ELF::SHF_ALLOC) != 0)
-    Offsets.noteValue(*Value, getStartTokLoc());
+  // Only the signer knows whether a label from another file is in the code.
+  const bool Loaded = (sectionFlags(getCurrentSectionOnly()) & ELF::SHF_ALLOC) != 0;
+  if (isWritten() && Loaded && SchemeOption == Scheme::Stream)
+    if (const MCSymbol *Base = OffsetChecker::baseOfOffset(*Value))
+      Entries.add(Record::Offset, *placeLabel(), *Base);
   emitData([&] { MCELFStreamer::emitValueImpl(Value, Size, Loc); });
 }
 
@@ -317,7 +357,9 @@ void Streamer::emitPadding(bool FixesPosition, function_ref<void()> Emit) {
   closeCode(*State);
   {
     const SaveAndRestore Guard(Nested, true);
+    const MCSymbol *Begin = placeLabel();
     Emit();
+    Entries.add(Record::Padding, *Begin, *placeLabel());
   }
   if (After != nullptr)
     MCELFStreamer::emitLabel(After);
@@ -325,8 +367,8 @@ void Streamer::emitPadding(bool FixesPosition, function_ref<void()> Emit) {
   State->By = State->Labels.empty() && After == nullptr ? Reach::Never : Reach::Label;
   State->LabelsBeforePadding = true;
   if (FixesPosition) {
-    State->Shifted = false;
-    State->DeadBytes = 0;
+    State->Shifted = State->FollowsCode = false;
+    State->DeadBytes = State->LoneJumps = 0;
   }
 }
 
@@ -355,18 +397,24 @@ void Streamer::emitValueToOffset(const MCExpr *Offset, unsigned char Value, SMLo
   emitPadding(true, [&] { MCELFStreamer::emitValueToOffset(Offset, Value, Loc); });
 }
 
-// A section that runs off its end goes on, as before, in whatever the linker puts next.
+// A section that runs off its end goes on, as before, in whatever the linker puts next. Assembly
+// may mean to, so its end is aligned, lest the added jump make the linker leave a gap there.
 void Streamer::finishImpl() {
   for (auto &[Section, State] : Flows) {
     switchSection(Section.first, Section.second);
-    if (State->By == Reach::Falling) {
+    const bool Falls = State->By == Reach::Falling;
+    if (State->EndsWritten && !CompilerWrote && (Falls || State->By == Reach::Return)) {
+      emitCodeAlignment(Align(UsualSectionAlignment), Subtarget, 0);
+      if (const MCSymbol *End = placeLabel(); Falls)
+        Entries.add(Record::RunsOn, *End, *End);
+    } else if (Falls) {
       MCSymbol *End = getContext().createTempSymbol();
       jumpTo(*State, *End);
       MCELFStreamer::emitLabel(End);
     }
     closeCode(*State);
   }
-  Offsets.checkValues(CodeLabels);
+  Offsets.checkAddresses();
   Entries.emit(*this);
   MCELFStreamer::finishImpl();
 }

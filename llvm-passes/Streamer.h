@@ -58,7 +58,9 @@ private:
     llvm::MCSymbol *Here = nullptr;                   ///< A label that the assembler made for `.`.
     llvm::SmallVector<const llvm::MCSymbol *> Labels; ///< That wait for their first instruction.
     bool LabelsBeforePadding = false;
-    bool HasCode = false;
+    bool FollowsCode = false; ///< With no padding in between that fixes a position.
+    bool EndsWritten = false; ///< The latest instruction is from assembly.
+    unsigned LoneJumps = 0;   ///< Superblocks in a row that are one jump each.
     bool AtFunction = false;
     bool HasSlot = false;
     bool Shifted = false;   ///< Bytes were added since the last position that the source fixes.
@@ -80,6 +82,8 @@ private:
   void closeCode(Flow &State);
   void jumpTo(Flow &State, llvm::MCSymbol &Label);
   const llvm::MCExpr *restartAtDot(Flow &State, const llvm::MCExpr *Value);
+  void checkWritten(Flow &State, llvm::MCInst &Inst, const Transfer &Kind);
+  void emitUnreachedNop(Flow &State, const llvm::MCInst &Inst);
   void skipSlotsInOperands(llvm::MCInst &Inst);
   void emitData(llvm::function_ref<void()> Emit);
   void emitPadding(bool FixesPosition, llvm::function_ref<void()> Emit);
@@ -96,7 +100,7 @@ private:
   OffsetChecker Offsets;
   const llvm::MCSubtargetInfo *Subtarget;
   llvm::MapVector<llvm::MCSectionSubPair, std::unique_ptr<Flow>> Flows;
-  llvm::DenseSet<const llvm::MCSymbol *> BranchTargets, CompiledTargets, CodeLabels;
+  llvm::DenseSet<const llvm::MCSymbol *> BranchTargets, CompiledTargets;
   llvm::DenseMap<const llvm::MCSymbol *, const llvm::MCSymbol *> PastSlot;
   Record Entries;
   bool Nested = false;        ///< Inside one of our own calls to the base class.

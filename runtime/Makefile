@@ -19,7 +19,7 @@ all: $(OUT)/crt0.o $(OUT)/libseal.a $(OUT)/libbuiltins.a
 $(OUT)/crt0.o: reset.o start.o
 	$(CC) $(CFLAGS) -r $^ -o $@
 
-$(OUT)/libseal.a: $(addsuffix .o,atomic cpu cycles files host_call process trap trap_entry)
+$(OUT)/libseal.a: $(addsuffix .o,atomic cpu cycles files host_call long_double process trap trap_entry)
 	$(AR) rcs $@ $^
 
 $(OUT)/libbuiltins.a: $(builtins:%=builtin-%.o)

@@ -20,7 +20,8 @@ AesBlock widen(Address address, Purpose purpose = Purpose::Content, Sequence seq
 
 void BlockCipher::pad(Address address, Bytes bytes, Sequence sequence) const {
   for (Address offset = 0; mode_.pads_content && offset < bytes.size(); offset += kAesBytes)
-    xor_into(bytes.subspan(offset, kAesBytes), pad_(widen(address + offset, Purpose::Content, sequence)));
+    xor_into(bytes.subspan(offset, kAesBytes),
+             pad_(widen(address + offset, Purpose::Content, sequence)));
 }
 
 AesBlock BlockCipher::mac(Address address, ConstBytes plain) const {
@@ -65,7 +66,8 @@ Arrival BlockCipher::time(Hardware &hardware, const Fetch &fetch, Cycle start) c
     const Cycle mask = part == 0 || mode_.mac == Mac::Pmac ? hardware.aes.run(start) : start;
     Cycle plain = start;
     if ((fetch.on_chip >> part & 1) == 0)
-      plain = std::max(burst.after((part - skipped + 1) * kAesBytes), mode_.pads_content ? hardware.aes.run(start) : start);
+      plain = std::max(burst.after((part - skipped + 1) * kAesBytes),
+                       mode_.pads_content ? hardware.aes.run(start) : start);
     if (fetch.wanted.contains(part * kAesBytes))
       ready = std::max(ready, plain);
     inputs[part] = std::max(mask, plain);

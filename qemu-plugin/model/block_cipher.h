@@ -20,7 +20,8 @@ public:
   BlockCipher(const AesBlock &key1, const AesBlock &key2, const AesBlock &key3, BlockMode mode)
       : mask_(key1), signature_(key2), pad_(key3), mode_(mode) {}
   explicit BlockCipher(const SealedCode &code)
-      : BlockCipher(code.keys.mask, code.keys.signature, code.keys.pad, {code.mac, code.padded(), true}) {}
+      : BlockCipher(code.keys.mask, code.keys.signature, code.keys.pad,
+                    {code.mac, code.padded(), true}) {}
 
   // Encrypts or decrypts whole AES blocks, if the mode does that.
   void pad(Address address, Bytes bytes, Sequence sequence = {}) const;

@@ -189,7 +189,8 @@ void Core::report(Report &report) const {
   report.count("taken_branches", taken_branches_);
   report.count("mispredictions", mispredictions_);
   report.count("traps", traps_);
-  report.count("cipher.restarts", fetcher_.streaming() ? taken_branches_ + traps_ + trap_returns_ : 0);
+  report.count("cipher.restarts",
+               fetcher_.streaming() ? taken_branches_ + traps_ + trap_returns_ : 0);
   report.count("data_accesses", counts.data_accesses);
   for (size_t cause = 0; cause < kStallNames.size(); ++cause)
     report.count("stalls." + std::string(kStallNames[cause]), counts.stalls[cause]);

@@ -12,7 +12,8 @@ void write_sparsely(std::ofstream &file, uint64_t offset, ConstBytes bytes) {
   for (size_t at = 0; at < bytes.size(); at += kPageBytes) {
     const size_t size = std::min<size_t>(kPageBytes, bytes.size() - at);
     if (std::memcmp(&bytes[at], kZeros.data(), size) != 0 || at + size == bytes.size())
-      file.seekp(static_cast<std::streamoff>(offset + at)).write(reinterpret_cast<const char *>(&bytes[at]), static_cast<std::streamsize>(size));
+      file.seekp(static_cast<std::streamoff>(offset + at))
+          .write(reinterpret_cast<const char *>(&bytes[at]), static_cast<std::streamsize>(size));
   }
 }
 
@@ -22,7 +23,8 @@ void dump_memory(Memory &memory, const std::string &path, Report &report) {
   std::vector<std::pair<std::string, ConstBytes>> parts;
   try {
     parts = memory.drain();
-  } catch (const Stop &) { // after a violation the chip writes nothing more, but a probe still reads
+  } catch (
+      const Stop &) { // after a violation the chip writes nothing more, but a probe still reads
     for (const Area &area : memory.off_chip().hardware.areas)
       parts.emplace_back(area.name(), area.all());
   }

@@ -50,7 +50,9 @@ struct Registration {
   static std::map<std::string, Factory> &known();
 };
 
-template <class Made> std::unique_ptr<Engine> make(Hardware &hardware) { return std::make_unique<Made>(hardware); }
+template <class Made> std::unique_ptr<Engine> make(Hardware &hardware) {
+  return std::make_unique<Made>(hardware);
+}
 
 std::unique_ptr<Engine> make_image_engine(Hardware &hardware, const SealedCode &code);
 

@@ -27,7 +27,9 @@ public:
 private:
   struct Within {
     ConstBytes bytes;
-    bool operator()(const uint8_t *byte) const { return byte >= bytes.data() && byte < bytes.data() + bytes.size(); }
+    bool operator()(const uint8_t *byte) const {
+      return byte >= bytes.data() && byte < bytes.data() + bytes.size();
+    }
   };
 
   std::vector<const uint8_t *> changed_;
@@ -38,7 +40,8 @@ private:
 class Area {
 public:
   Area(std::string name, uint64_t records, size_t record_bytes, Watch &watch)
-      : name_(std::move(name)), record_bytes_(record_bytes), size_(records * record_bytes), bytes_(size_), watch_(watch) {}
+      : name_(std::move(name)), record_bytes_(record_bytes), size_(records * record_bytes),
+        bytes_(size_), watch_(watch) {}
 
   ConstBytes read(uint64_t record) { return read(record, 0, record_bytes_); }
   ConstBytes read(uint64_t record, size_t offset, size_t size) {
@@ -52,7 +55,9 @@ public:
     return probe(record);
   }
   // For footprints only.
-  Bytes probe(uint64_t record) const { return {bytes_.data() + (record * record_bytes_), record_bytes_}; }
+  Bytes probe(uint64_t record) const {
+    return {bytes_.data() + (record * record_bytes_), record_bytes_};
+  }
 
   const std::string &name() const { return name_; }
   size_t record_bytes() const { return record_bytes_; }

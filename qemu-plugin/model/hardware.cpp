@@ -21,10 +21,12 @@ AesBlock boot_key(const Settings &settings) {
 
 } // namespace
 
-Hardware::Hardware(const Settings &settings, const Regions &regions, const Program &program, Neighbours &neighbours)
+Hardware::Hardware(const Settings &settings, const Regions &regions, const Program &program,
+                   Neighbours &neighbours)
     : settings(settings), regions(regions), neighbours(neighbours),
-      line_bytes(settings.power_of_two("cache.line", 16, 1024)), bus(settings), aes(settings, "aes"),
-      hash(settings, "hash"), line_shift_(std::countr_zero(line_bytes)), generator_(boot_key(settings)) {
+      line_bytes(settings.power_of_two("cache.line", 16, 1024)), bus(settings),
+      aes(settings, "aes"), hash(settings, "hash"), line_shift_(std::countr_zero(line_bytes)),
+      generator_(boot_key(settings)) {
   for (const Region &region : regions) {
     first_lines_.push_back(lines);
     lines += region.external() ? region.size / line_bytes : 0;
@@ -71,7 +73,8 @@ Contents Hardware::page_contents(Address address) const {
 
 void Hardware::require_line_bytes(uint32_t bytes) const {
   if (line_bytes != bytes)
-    settings.reject("cache.line", std::to_string(bytes) + " for the " + settings.text("data.engine") + " engine");
+    settings.reject("cache.line",
+                    std::to_string(bytes) + " for the " + settings.text("data.engine") + " engine");
 }
 
 AesBlock Hardware::random() {

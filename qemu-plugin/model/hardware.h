@@ -30,11 +30,13 @@ public:
 
 class Hardware {
 public:
-  Hardware(const Settings &settings, const Regions &regions, const Program &program, Neighbours &neighbours);
+  Hardware(const Settings &settings, const Regions &regions, const Program &program,
+           Neighbours &neighbours);
 
   Line line_at(Address address) const {
     const Region &region = *regions.find(address);
-    return {region, address & -line_bytes, first_lines_[region.index] + ((address - region.address) >> line_shift_)};
+    return {region, address & -line_bytes,
+            first_lines_[region.index] + ((address - region.address) >> line_shift_)};
   }
   Line line_number(uint32_t index) const;
   // A page is Code or Constants only if no byte of it could be anything else.

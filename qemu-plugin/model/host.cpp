@@ -238,7 +238,8 @@ std::string Host::path_at(Address address) {
     if (next != '\0')
       continue;
     // The program can make no links, so this keeps it inside its folder.
-    if (confined_ && (path.starts_with('/') || ("/" + path + "/").find("/../") != std::string::npos))
+    if (confined_ &&
+        (path.starts_with('/') || ("/" + path + "/").find("/../") != std::string::npos))
       throw Failure{EACCES};
     return path;
   }

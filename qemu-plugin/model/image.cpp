@@ -156,7 +156,8 @@ Program read_segments(ConstBytes table, SealedCode code, ConstBytes body) {
   ConstBytes rest = data;
   for (const SegmentEntry &entry : others) {
     const ConstBytes bytes = take(rest, entry.kind == kReserved ? 0 : entry.size);
-    program.segments.push_back({{entry.address, entry.size}, {bytes.begin(), bytes.end()}, entry.kind == kConstant});
+    program.segments.push_back(
+        {{entry.address, entry.size}, {bytes.begin(), bytes.end()}, entry.kind == kConstant});
   }
   program.code = std::move(code);
   return program;

@@ -32,8 +32,9 @@ public:
 
   // Holds at least one line.
   LineCache(uint64_t size, size_t line_bytes, uint64_t ways)
-      : ways_(std::clamp<uint64_t>(size / line_bytes, 1, ways)), sets_(std::max<uint64_t>(size / line_bytes / ways_, 1)),
-        line_bytes_(line_bytes), entries_(sets_ * ways_) {}
+      : ways_(std::clamp<uint64_t>(size / line_bytes, 1, ways)),
+        sets_(std::max<uint64_t>(size / line_bytes / ways_, 1)), line_bytes_(line_bytes),
+        entries_(sets_ * ways_) {}
 
   // An entry stays valid until the next call of find or insert.
   Entry *find(const Key &key) {
@@ -63,7 +64,8 @@ public:
   }
 
   std::optional<Entry> take_victim(const void *owner) {
-    const auto found = std::ranges::find(victims_, owner, [](const Entry &entry) { return entry.key.owner; });
+    const auto found =
+        std::ranges::find(victims_, owner, [](const Entry &entry) { return entry.key.owner; });
     if (found == victims_.end())
       return {};
     const Entry victim = *found;
@@ -76,14 +78,17 @@ public:
     for (Entry &entry : entries_)
       if (entry.key.owner == owner)
         evict(entry);
-    return std::ranges::any_of(victims_, [&](const Entry &entry) { return entry.key.owner == owner; });
+    return std::ranges::any_of(victims_,
+                               [&](const Entry &entry) { return entry.key.owner == owner; });
   }
 
   uint64_t size() const { return entries_.size() * line_bytes_; }
 
 private:
   // Levels are spread, or the first nodes of all would share one set.
-  std::span<Entry> set_of(const Key &key) { return {&entries_[(uint64_t{key.index} + key.level) % sets_ * ways_], ways_}; }
+  std::span<Entry> set_of(const Key &key) {
+    return {&entries_[(uint64_t{key.index} + key.level) % sets_ * ways_], ways_};
+  }
   void evict(Entry &entry) {
     if (entry.dirty)
       victims_.push_back(entry);

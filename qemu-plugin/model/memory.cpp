@@ -22,14 +22,20 @@ Tlb make_tlb(const Settings &settings) { return Tlb(settings.number("tlb.entries
 } // namespace
 
 Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
-    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings), view_(regions_),
-      off_chip_(settings, regions_, program, *this), line_bytes_(off_chip_.hardware.line_bytes),
+    : clock_(clock), code_(program.code ? &*program.code : nullptr), regions_(settings),
+      view_(regions_), off_chip_(settings, regions_, program, *this),
+      line_bytes_(off_chip_.hardware.line_bytes),
       tlb_cycles_(settings.number("tlb.miss_cycles", 0, 10000)),
-      instruction_{Stream::Code, make_cache(settings, "icache", line_bytes_), make_tlb(settings),
-                   settings.number("code.speculation", 0, 1 << 20), Stall::InstructionTlb, Stall::InstructionMemory, Stall::CodeEngine},
-      data_{Stream::Data, make_cache(settings, "dcache", line_bytes_), make_tlb(settings),
-            settings.number("data.speculation", 0, 1 << 20), Stall::DataTlb, Stall::DataMemory, Stall::DataEngine},
-      cached_(!data_.cache.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")), line_buffer_(line_bytes_) {
+      instruction_{Stream::Code,          make_cache(settings, "icache", line_bytes_),
+                   make_tlb(settings),    settings.number("code.speculation", 0, 1 << 20),
+                   Stall::InstructionTlb, Stall::InstructionMemory,
+                   Stall::CodeEngine},
+      data_{Stream::Data,       make_cache(settings, "dcache", line_bytes_),
+            make_tlb(settings), settings.number("data.speculation", 0, 1 << 20),
+            Stall::DataTlb,     Stall::DataMemory,
+            Stall::DataEngine},
+      cached_(!data_.cache.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")),
+      line_buffer_(line_bytes_) {
   if (cached_ == instruction_.cache.ways().empty())
     throw Stop::cannot_start("icache.size and dcache.size must both be 0, or neither");
   if (data_.cache.ways().size() == 1) // a misaligned access needs two lines at once
@@ -46,13 +52,16 @@ void Memory::translate(Side &side, Address line) {
 }
 
 // The core issues at most one instruction a cycle, so those that it may run unverified hide at
-// least as many cycles. The engine is charged for what a bare read of the line would not have taken.
-void Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes, Cycle ahead) {
+// least as many cycles. The engine is charged for what a bare read of the line would not have
+// taken.
+void Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
+                  Cycle ahead) {
   const Cycle now = clock_.now + ahead;
   const Cycle bare = off_chip_.bare_fill(region, now);
   asking_ = stream == side.stream ? &side : nullptr;
   const Arrival arrival = off_chip_.fill(stream, line, bytes, now);
-  const Cycle taken = std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
+  const Cycle taken =
+      std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
   clock_.stall(side.memory_stall, std::min(bare, taken));
   clock_.stall(side.engine_stall, taken - std::min(bare, taken));
   if (holds_bus_) {
@@ -66,7 +75,9 @@ ConstBytes Memory::cached(Address line) {
   if (asking_ == nullptr || off_chip_.hardware.l2 || asking_->cache.find(line) == nullptr)
     return {};
   const Cache::Way *as_data = data_.cache.find(line);
-  const bool differs = asking_ == &instruction_ && off_chip_.code_apart() ? false : is_split(line) || (as_data != nullptr && as_data->dirty);
+  const bool differs = asking_ == &instruction_ && off_chip_.code_apart()
+                           ? false
+                           : is_split(line) || (as_data != nullptr && as_data->dirty);
   return differs ? ConstBytes() : view(line, line_bytes_);
 }
 
@@ -149,7 +160,8 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
   if (region->kind != RegionKind::Device)
     translate(data_, line);
   else // a device must see nothing that may yet prove wrong
-    clock_.stall(Stall::DataEngine, std::max(unverified_until_, clock_.now + ahead) - clock_.now - ahead);
+    clock_.stall(Stall::DataEngine,
+                 std::max(unverified_until_, clock_.now + ahead) - clock_.now - ahead);
 
   if (direct(*region)) {
     clock_.stall(Stall::DataMemory, region->latency - 1);

@@ -36,7 +36,9 @@ public:
   // Sends all that is dirty to external memory, and returns that by named parts.
   std::vector<std::pair<std::string, ConstBytes>> drain();
 
-  Bytes view(Address address, size_t size) const { return view_.at(*regions_.find(address), address, size); }
+  Bytes view(Address address, size_t size) const {
+    return view_.at(*regions_.find(address), address, size);
+  }
   const Regions &regions() const { return regions_; }
   uint32_t line_bytes() const { return line_bytes_; }
   bool has_caches() const { return cached_; }
@@ -62,13 +64,18 @@ private:
   void offer(Address line, ConstBytes plain) override;
 
   bool direct(const Region &region) const { return !cached_ || !region.external(); }
-  bool overlaps_code(Address address, uint64_t size) const { return code_ != nullptr && !code_->overlapping(address, size).empty(); }
+  bool overlaps_code(Address address, uint64_t size) const {
+    return code_ != nullptr && !code_->overlapping(address, size).empty();
+  }
   // Whether two engines each hold a part of the line.
-  bool is_split(Address line) const { return off_chip_.code_apart() && overlaps_code(line, line_bytes_); }
+  bool is_split(Address line) const {
+    return off_chip_.code_apart() && overlaps_code(line, line_bytes_);
+  }
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
 
   void translate(Side &side, Address line);
-  void fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes, Cycle ahead);
+  void fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
+            Cycle ahead);
   bool take_code(Address line, ConstBytes filled);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
   void fill_data(const Region &region, Address line, Cycle ahead);

@@ -5,9 +5,11 @@ namespace seal {
 
 MerkleTree::MerkleTree(Hardware &hardware, Shape shape, LineCache &cache, Policy policy)
     : hardware_(hardware), shape_(std::move(shape)), cache_(cache), policy_(policy),
-      reads_(hardware.counter(shape_.name + "_reads")), writes_(hardware.counter(shape_.name + "_writes")) {
+      reads_(hardware.counter(shape_.name + "_reads")),
+      writes_(hardware.counter(shape_.name + "_writes")) {
   for (uint64_t nodes = shape_.lowest_nodes;; nodes = divide_up(nodes, shape_.arity)) {
-    levels_.push_back(&hardware.allocate(shape_.name + "_level_" + std::to_string(levels_.size()), nodes, shape_.node_bytes));
+    levels_.push_back(&hardware.allocate(shape_.name + "_level_" + std::to_string(levels_.size()),
+                                         nodes, shape_.node_bytes));
     if (nodes <= shape_.most_roots) {
       roots_.resize(nodes);
       return;
@@ -17,12 +19,14 @@ MerkleTree::MerkleTree(Hardware &hardware, Shape shape, LineCache &cache, Policy
 
 Digest MerkleTree::entry_in(ConstBytes node, uint32_t child) const {
   Digest digest{};
-  std::memcpy(digest.data(), &node[size_t{child % shape_.arity} * shape_.entry_bytes], shape_.entry_bytes);
+  std::memcpy(digest.data(), &node[size_t{child % shape_.arity} * shape_.entry_bytes],
+              shape_.entry_bytes);
   return digest;
 }
 
 void MerkleTree::put_entry(Bytes node, uint32_t child, const Digest &digest) const {
-  std::memcpy(&node[size_t{child % shape_.arity} * shape_.entry_bytes], digest.data(), shape_.entry_bytes);
+  std::memcpy(&node[size_t{child % shape_.arity} * shape_.entry_bytes], digest.data(),
+              shape_.entry_bytes);
 }
 
 Digest MerkleTree::as_entry(Digest digest) const {
@@ -42,7 +46,8 @@ LineCache::Entry &MerkleTree::fetch(uint32_t level, uint32_t index, Arrival &arr
   const Cycle now = arrival.ready;
   const LineCache::Entry *ancestor = nullptr;
   for (; ancestor == nullptr && level < levels_.size(); index /= shape_.arity) {
-    missing[count++] = {level, index, time_arrival(hardware_.bus.read(*hardware_.ram, shape_.node_bytes, now))};
+    missing[count++] = {level, index,
+                        time_arrival(hardware_.bus.read(*hardware_.ram, shape_.node_bytes, now))};
     if (++level < levels_.size())
       ancestor = cache_.find({this, level, index / shape_.arity});
   }

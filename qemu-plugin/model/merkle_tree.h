@@ -61,13 +61,16 @@ protected:
   virtual Arrival time_arrival(const Burst &burst) = 0;
   // When the digest of a node that leaves is known.
   virtual Cycle time_departure(Cycle now) = 0;
-  // Between the cached and the stored form. `refresh` may change the node before its digest is taken.
+  // Between the cached and the stored form. `refresh` may change the node before its digest is
+  // taken.
   virtual void refresh(Bytes /*node*/) {}
   virtual void encrypt(uint32_t /*level*/, uint32_t /*index*/, Bytes /*node*/) {}
   virtual void decrypt(uint32_t /*level*/, uint32_t /*index*/, Bytes /*node*/) {}
   // Roots are on chip, unless these say otherwise.
   virtual Digest read_root(uint32_t index, Cycle & /*when*/) { return roots_[index]; }
-  virtual void write_root(uint32_t index, const Digest &digest, Cycle /*now*/) { roots_[index] = digest; }
+  virtual void write_root(uint32_t index, const Digest &digest, Cycle /*now*/) {
+    roots_[index] = digest;
+  }
 
   Hardware &hardware_;
 

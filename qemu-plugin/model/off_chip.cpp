@@ -34,7 +34,8 @@ std::map<std::string, Registration::Factory> &Registration::known() {
   return engines;
 }
 
-OffChip::OffChip(const Settings &settings, const Regions &regions, const Program &program, Neighbours &neighbours)
+OffChip::OffChip(const Settings &settings, const Regions &regions, const Program &program,
+                 Neighbours &neighbours)
     : hardware(settings, regions, program, neighbours), l2_misses_(hardware.counter("l2.misses")) {
   const size_t for_code = settings.choice("code.engine", {"none", "image", "data"});
   const Registration::Factory unprotected = Registration::known().at("none");
@@ -42,7 +43,8 @@ OffChip::OffChip(const Settings &settings, const Regions &regions, const Program
   data_engine_ = program.code ? make_data_engine(hardware) : unprotected(hardware);
   if (program.code && for_code != kAsData) {
     code_in_place_ = for_code == kImage;
-    code_engine_ = code_in_place_ ? make_image_engine(hardware, *program.code) : unprotected(hardware);
+    code_engine_ =
+        code_in_place_ ? make_image_engine(hardware, *program.code) : unprotected(hardware);
   }
   if (hardware.l2) {
     if (for_code != kAsData)
@@ -70,7 +72,9 @@ void OffChip::note(const char *event, Address line, Cycle now, const Arrival *ar
 }
 
 Cycle OffChip::bare_fill(const Region &region, Cycle now) const {
-  return hardware.bus.plan(region, std::max(now + l2_cycles_, hardware.bus.free_at())).after(hardware.line_bytes) - now;
+  return hardware.bus.plan(region, std::max(now + l2_cycles_, hardware.bus.free_at()))
+             .after(hardware.line_bytes) -
+         now;
 }
 
 Arrival OffChip::fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now) {
@@ -125,7 +129,8 @@ void OffChip::write_back(Address line, ConstBytes plain, Cycle now) {
 
 void OffChip::write_l2_victims(Cycle now) {
   while (const std::optional<LineCache::Entry> victim = hardware.l2->take_victim(this))
-    write_to_engine(victim->key.index * hardware.line_bytes, ConstBytes(victim->bytes).first(hardware.line_bytes), now);
+    write_to_engine(victim->key.index * hardware.line_bytes,
+                    ConstBytes(victim->bytes).first(hardware.line_bytes), now);
 }
 
 void OffChip::flush_all(Cycle now) {

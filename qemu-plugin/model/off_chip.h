@@ -13,7 +13,8 @@ enum class Stream : uint8_t { Code, Data };
 
 class OffChip {
 public:
-  OffChip(const Settings &settings, const Regions &regions, const Program &program, Neighbours &neighbours);
+  OffChip(const Settings &settings, const Regions &regions, const Program &program,
+          Neighbours &neighbours);
 
   // Whether code has an engine of its own, whose lines hold no data.
   bool code_apart() const { return code_engine_ != nullptr; }
@@ -25,10 +26,14 @@ public:
   Cycle bare_fill(const Region &region, Cycle now) const;
 
   // For the loader, which ends with start().
-  void install(Stream stream, Address line, ConstBytes plain) { engine_of(stream).write_back(hardware.line_at(line), plain, 0); }
+  void install(Stream stream, Address line, ConstBytes plain) {
+    engine_of(stream).write_back(hardware.line_at(line), plain, 0);
+  }
   void start();
 
-  Footprint footprint(Stream stream, Address address) { return engine_of(stream).footprint(hardware.line_at(address), address); }
+  Footprint footprint(Stream stream, Address address) {
+    return engine_of(stream).footprint(hardware.line_at(address), address);
+  }
   void flush_metadata(Cycle now) { data_engine_->flush(now); }
   void flush_all(Cycle now);
   void report(Report &report);
@@ -38,7 +43,9 @@ public:
   std::function<void(Address line, Cycle now)> after_write_back;
 
 private:
-  Engine &engine_of(Stream stream) const { return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_; }
+  Engine &engine_of(Stream stream) const {
+    return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_;
+  }
   Arrival fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now);
   void write_to_engine(Address line, ConstBytes plain, Cycle now);
   void write_l2_victims(Cycle now);

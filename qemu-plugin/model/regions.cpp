@@ -12,7 +12,8 @@ Region read_region(const Settings &settings, const std::string &name, size_t ind
   const std::string table = "regions." + name;
   return {read_pages(settings, table),
           name,
-          static_cast<RegionKind>(settings.choice(table + ".kind", {"flash", "ram", "on-chip", "device"})),
+          static_cast<RegionKind>(
+              settings.choice(table + ".kind", {"flash", "ram", "on-chip", "device"})),
           settings.number(table + ".latency", 1, 10000),
           settings.number(table + ".next_latency", 1, 10000),
           index};

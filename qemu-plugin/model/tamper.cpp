@@ -10,14 +10,17 @@ namespace seal {
 Attacker::Attacker(const Settings &settings, Memory &memory) : memory_(memory) {
   for (const std::string &text : settings.all("tamper")) {
     Attack attack;
-    std::istringstream(text) >> attack.kind >> attack.cycle >> attack.address >> attack.from >> attack.on_metadata >> attack.pick;
+    std::istringstream(text) >> attack.kind >> attack.cycle >> attack.address >> attack.from >>
+        attack.on_metadata >> attack.pick;
     const size_t block_bytes = memory.footprint(attack.address).block.size();
     if (attack.kind == "splice" && memory.footprint(attack.from).block.size() != block_bytes)
-      throw Stop::cannot_start("cannot splice " + hex(attack.from) + " over " + hex(attack.address) +
+      throw Stop::cannot_start("cannot splice " + hex(attack.from) + " over " +
+                               hex(attack.address) +
                                ": the two are stored in blocks of different sizes");
     if (attack.kind == "replay" && !memory.has_caches())
       throw Stop::cannot_start("a replay waits for write-backs, and this machine has no caches");
-    waiting_.insert(std::ranges::lower_bound(waiting_, attack.cycle, std::greater(), &Attack::cycle), attack);
+    waiting_.insert(
+        std::ranges::lower_bound(waiting_, attack.cycle, std::greater(), &Attack::cycle), attack);
     planned_ = true;
   }
 }
@@ -49,14 +52,16 @@ void Attacker::spoof(const Attack &attack) {
   const std::vector<Bytes> pieces = targets(attack, attack.address);
   if (pieces.empty())
     return;
-  const size_t bit = attack.on_metadata ? attack.pick / 256 % (pieces[0].size() * 8)
-                                        : size_t{attack.address - memory_.footprint(attack.address).address} * 8;
+  const size_t bit = attack.on_metadata
+                         ? attack.pick / 256 % (pieces[0].size() * 8)
+                         : size_t{attack.address - memory_.footprint(attack.address).address} * 8;
   uint8_t flipped = pieces[0][bit / 8] ^ (1 << (bit % 8));
   overwrite(pieces[0].subspan(bit / 8, 1), bytes_of(flipped));
 }
 
 void Attacker::splice(const Attack &attack) {
-  const std::vector<Bytes> to = targets(attack, attack.address), from = targets(attack, attack.from);
+  const std::vector<Bytes> to = targets(attack, attack.address),
+                           from = targets(attack, attack.from);
   for (size_t i = 0; i < std::min(to.size(), from.size()); ++i)
     overwrite(to[i], from[i]);
 }
@@ -88,7 +93,9 @@ bool Attacker::strike(Cycle now) {
     const Attack &attack = waiting_.back();
     if (attack.kind == "replay") {
       replays_.push_back({attack, {}});
-      memory_.off_chip().after_write_back = [this](Address line, Cycle when) { follow_write_back(line, when); };
+      memory_.off_chip().after_write_back = [this](Address line, Cycle when) {
+        follow_write_back(line, when);
+      };
       continue;
     }
     if (attack.on_metadata)

@@ -40,7 +40,9 @@ template <class T> Bytes bytes_of(T &value) {
   return {reinterpret_cast<uint8_t *>(&value), sizeof value};
 }
 
-constexpr uint64_t divide_up(uint64_t dividend, uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
+constexpr uint64_t divide_up(uint64_t dividend, uint64_t divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
 
 inline void xor_into(Bytes target, ConstBytes other) {
   for (size_t i = 0; i < target.size(); ++i)

@@ -61,7 +61,8 @@ private:
   uint64_t bytes_written_ = 0;
 };
 
-// A pipelined cipher or hash core. An operation takes the first free start after its input is ready.
+// A pipelined cipher or hash core. An operation takes the first free start after its input is
+// ready.
 class PipelinedUnit {
 public:
   PipelinedUnit(const Settings &settings, const std::string &name)
@@ -89,6 +90,7 @@ public:
   }
 
   Cycle idle_at() const { return idle_at_; }
+  uint64_t operations() const { return operations_; }
 
   void reset() {
     idle_at_ = 0;

@@ -45,18 +45,14 @@ TEST_P(StoredImage, StreamCodeStaysCiphertextAndNeedsItsOwnBase) {
 }
 
 TEST_P(StoredImage, EveryStoredBitIsChecked) {
-  Bus bus(settings);
-  AesUnit aes(settings);
-  const Hardware hardware{settings, memory.regions(), bus, aes, 32};
-  const auto engine = make_image_engine(hardware, *program.code);
-  const Region &ram = *memory.regions().begin();
+  OffChip &off_chip = memory.off_chip();
   std::array<uint8_t, 32> line{};
-  const Footprint stored = engine->footprint(ram, kRam + 0x20);
+  const Footprint stored = memory.footprint(kRam + 0x20);
   for (const Bytes part : {stored.block, stored.signature}) {
     for (size_t bit = 0; bit < part.size() * 8; ++bit) {
-      engine->fill(ram, kRam + 0x20, line, 0);
+      off_chip.fill(Stream::Code, kRam + 0x20, line, 0);
       part[bit / 8] ^= 1 << (bit % 8);
-      EXPECT_THROW(engine->fill(ram, kRam + 0x20, line, 0), Stop);
+      EXPECT_THROW(off_chip.fill(Stream::Code, kRam + 0x20, line, 0), Stop);
       part[bit / 8] ^= 1 << (bit % 8);
     }
   }
@@ -99,10 +95,41 @@ TEST(ImageEngine, VerifiesAsLongAfterTheLastWordAsThePaperSays) {
        {std::pair("line", 13U), std::pair("line-cbc-integrity-only", 21U)}) {
     const Program program = stored_program(name);
     Clock clock;
-    Memory(test_machine(), program, clock).fetch(kRam);
+    const Settings settings = test_machine();
+    Memory(settings, program, clock).fetch(kRam);
     EXPECT_EQ(clock.counts[Stall::InstructionMemory], 12 + (3 * 2));
     EXPECT_EQ(clock.counts[Stall::CodeEngine], cycles);
   }
+}
+
+class DoubleBlock : public Neighbours {
+public:
+  ConstBytes cached(Address /*line*/) override {
+    return other_cached ? ConstBytes(line) : ConstBytes();
+  }
+  void offer(Address /*line*/, ConstBytes /*plain*/) override { ++offers; }
+
+  bool other_cached = false;
+  int offers = 0;
+  std::array<uint8_t, 32> line{};
+};
+
+// Figure 7: only a miss on the second line, with the first cached, makes the burst shorter.
+TEST(ImageEngine, FetchesOfADoubleBlockWhatItsFourCasesNeed) {
+  const Program program = stored_program("stream-mixed");
+  const Settings settings = test_machine();
+  const Regions regions(settings);
+  DoubleBlock cache;
+  Hardware hardware(settings, regions, program, cache);
+  const auto engine = make_image_engine(hardware, *program.code);
+  Cycle now = 0;
+  for (const auto &[offset, cached, words] :
+       {std::tuple(0U, false, 10U), {0U, true, 10U}, {32U, false, 10U}, {32U, true, 6U}}) {
+    cache.other_cached = cached;
+    engine->fill(hardware.line_at(kRam + offset), cache.line, now += 1000);
+    EXPECT_EQ(hardware.bus.free_at() - now, 12 + ((words - 1) * 2));
+  }
+  EXPECT_EQ(cache.offers, 4);
 }
 
 } // namespace

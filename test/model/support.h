@@ -1,8 +1,8 @@
 // The stored images of test/python/test_vectors.py, and a machine to put them in.
 #pragma once
 
+#include "engine.h"
 #include "loader.h"
-#include "settings.h"
 
 #include <elf.h>
 #include <fstream>
@@ -28,32 +28,64 @@ inline Program stored_program(const std::string &name) {
   return load_sealed(stored_image(name), stored_keys(), EM_MIPS);
 }
 
-// Rogers and Milenković's memory and AES unit, with the given keys changed.
-inline Settings test_machine(std::map<std::string, std::string> keys = {}) {
-  keys.insert({{"region", "ram"},
-               {"regions.ram.kind", "ram"},
-               {"regions.ram.address", "2147483648"},
-               {"regions.ram.size", "1048576"},
-               {"regions.ram.latency", "12"},
-               {"regions.ram.next_latency", "2"},
-               {"cache.line", "32"},
-               {"icache.size", "4096"},
-               {"icache.ways", "4"},
-               {"dcache.size", "4096"},
-               {"dcache.ways", "4"},
-               {"tlb.entries", "0"},
-               {"tlb.miss_cycles", "30"},
-               {"bus.width", "8"},
-               {"aes.latency", "12"},
-               {"aes.interval", "1"},
-               {"code.engine", "image"},
+using Keys = std::map<std::string, std::string>;
+
+// The `default` machine without TLBs or address translation, with the given keys changed.
+inline Settings test_machine(Keys keys = {}) {
+  keys.insert({{"tlb.entries", "0"},
                {"code.translation_cycles", "0"},
-               {"code.compare_cycles", "1"},
-               {"data.engine", "none"}});
+               {"data.translation_cycles", "0"},
+               {"code.speculation", "0"},
+               {"data.speculation", "0"},
+               {"seed", "1"}});
+  std::ifstream file(SEAL_DEFAULT_MACHINE);
+  for (std::string key, value; std::getline(file, key, '=') && std::getline(file, value);)
+    keys.emplace(key, value);
   Report encoded;
   for (const auto &[key, value] : keys)
     encoded.add(key, value);
   return Settings(encoded.encoded());
 }
+
+// One engine alone, with no cache before it.
+class Rig final : Neighbours {
+public:
+  static constexpr Address kRam = 0x80000000;
+  using Plain = std::array<uint8_t, 32>;
+
+  explicit Rig(const std::string &name, Keys keys = {})
+      : settings(test_machine(std::move(keys))), regions(settings),
+        hardware(settings, regions, Program{}, *this),
+        engine(Registration::known().at(name)(hardware)) {}
+
+  // Each access starts long after the one before.
+  void write(Address address, uint8_t value) {
+    Plain plain;
+    plain.fill(value);
+    engine->write_back(hardware.line_at(address), plain, now += kPause);
+  }
+  uint8_t read(Address address) {
+    Plain plain;
+    arrival = engine->fill(hardware.line_at(address), plain, now += kPause);
+    return plain[0];
+  }
+  Footprint probe(Address address) {
+    engine->flush(now += kPause);
+    return engine->footprint(hardware.line_at(address), address);
+  }
+
+  Settings settings;
+  Regions regions;
+  Hardware hardware;
+  std::unique_ptr<Engine> engine;
+  Cycle now = 0;
+  Arrival arrival{};
+
+private:
+  static constexpr Cycle kPause = 100000;
+
+  ConstBytes cached(Address /*line*/) override { return {}; }
+  void offer(Address /*line*/, ConstBytes /*plain*/) override {}
+};
 
 } // namespace seal

@@ -94,6 +94,11 @@ def test_damage_never_gives_a_traceback(built, data):
         assert "\n" not in str(error)
 
 
+def take_interrupts():
+    """A background job inherits that they are ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_no_emulator_outlives_seal(built, stop):
     built.write(
@@ -102,7 +107,11 @@ def test_no_emulator_outlives_seal(built, stop):
     built("sealcc", "-fseal=line", "waits.c", "-o", "waits")
     command = built.command("seal", "run", "--keys", "keys", "--stats", "stopped.json", "waits")
     with subprocess.Popen(
-        command, cwd=built.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        command,
+        cwd=built.folder,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        preexec_fn=take_interrupts,
     ) as run:
         assert run.stdout.readline() == b"ready\n"
         run.send_signal(stop)

@@ -77,8 +77,6 @@ Invocation::Invocation(int Count, char **Values)
     fail(Twine(ForClang[MissingIndex]) + " needs an argument", WrongUsage);
   TheTarget = &findTarget(Args.getLastArgValue(OPT_target, Mips.Name));
 
-  if (Args.hasArg(OPT_shared))
-    fail("-shared is not supported: a program is sealed whole, so build a static library");
   if (sealed() && !Args.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true))
     fail("-fno-integrated-as is not supported with -fseal, which works inside Clang's assembler");
 }

@@ -1,6 +1,9 @@
 #include "Link.h"
 
+#include "LinkLine.h"
+
 #include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -21,23 +24,29 @@ bool isForLinker(const opt::Option &Option) {
 class Linker {
 public:
   explicit Linker(const Invocation &Call)
-      : Call(Call), Args(Call.Args), Output(Args.getLastArgValue(OPT_o, "a.out")),
-        Partial(Args.hasArg(OPT_r)), DryRun(Args.hasArg(OPT__HASH_HASH_HASH)) {}
+      : Call(Call), Args(Call.Args), Output(Args.getLastArgValue(OPT_o, "a.out")), Asked(Call),
+        Partial(Asked.Partial), DryRun(Args.hasArg(OPT__HASH_HASH_HASH)) {}
 
   void run() {
     if (!DryRun)
       clearOutputs();
+    refuseUnsupported();
     const std::string Keys = sealsNow() ? findKeys() : "";
-    collectInputs();
+    for (const auto &[Index, Language] : Asked.Sources)
+      Asked.Words[Index] = compile(Asked.Words[Index], Language);
     start(linkCommand());
     const std::unique_ptr<MemoryBuffer> Linked = Plain.read(), MapText = Map.read();
     if (Linked->getBufferSize() == 0) // as after -### or -Wl,--version
       return;
 
+    const auto [Sections, References] = MapText->getBuffer().split("\nCross Reference Table");
     if (!Call.sealed() && !Partial)
-      refuseSealedObjects(MapText->getBuffer());
-    if (!UsersMap.empty())
-      writeFile(UsersMap, MapText->getBuffer(), false);
+      refuseSealedObjects(References);
+    if (!Asked.MapFile.empty())
+      writeFile(Asked.MapFile,
+                is_contained(Asked.Words, "--cref") ? MapText->getBuffer() : Sections, false);
+    if (!Asked.DependencyFile.empty())
+      writeDependencies();
     // Written first, since it helps with understanding a refusal too.
     if (!Call.Seal.PlainOutput.empty())
       writeFile(Call.Seal.PlainOutput, Linked->getBuffer(), true);
@@ -60,8 +69,9 @@ private:
   // A failure must not leave an older program where the new one is expected.
   void clearOutputs() const {
     Arguments Inputs = Call.inputs();
-    Inputs += Args.getAllArgValues(OPT_T);
-    checkOutput(Call.Seal.PlainOutput, Inputs);
+    Inputs += Asked.inputFiles();
+    for (const std::string &Other : {Call.Seal.PlainOutput, Asked.MapFile, Asked.DependencyFile})
+      checkOutput(Other, Inputs);
     if (absolute(Output) == absolute(Call.Seal.PlainOutput))
       fail("-fseal-plain and -o both name " + Output, WrongUsage);
     checkOutput(Output, Inputs);
@@ -95,9 +105,9 @@ private:
     }
     // Clang would name these after the object, which has no name.
     if (Args.hasArg(OPT_MD, OPT_MMD) && !Args.hasArg(OPT_MF)) {
-      SmallString<128> Dependencies(Output);
-      sys::path::replace_extension(Dependencies, "d");
-      Flags += {"-MF", Dependencies.str().str()};
+      SmallString<128> Path(Output);
+      sys::path::replace_extension(Path, "d");
+      Flags += {"-MF", Path.str().str()};
     }
     if (Args.hasArg(OPT_MD, OPT_MMD) && !Args.hasArg(OPT_MT, OPT_MQ))
       Flags += {"-MQ", Output};
@@ -116,54 +126,22 @@ private:
     return Preprocesses ? compile(Result.path(), "assembler") : Result.path();
   }
 
-  void collectInputs() {
-    StringRef Forced;
-    Arguments Words;
-    for (const opt::Arg *Argument : Args) {
-      const opt::Option &Option = Argument->getOption();
-      if (Option.matches(OPT_x)) {
-        Forced = StringRef(Argument->getValue()) == "none" ? "" : Argument->getValue();
-      } else if (Option.matches(OPT_INPUT)) {
-        const StringRef Guess = languageOf(Argument->getValue());
-        const StringRef Language =
-            Forced.empty() ? (Call.IsCxx && Guess == "c" ? "c++" : Guess) : Forced;
-        Words.push_back(Language.empty() ? Argument->getValue()
-                                         : compile(Argument->getValue(), Language));
-      } else if (Option.matches(OPT_Wl_COMMA) || Option.matches(OPT_Xlinker)) {
-        append_range(Words, Argument->getValues());
-      } else if (Option.matches(OPT_T_Group) ||
-                 is_contained({OPT_l, OPT_L, OPT_e, OPT_u, OPT_z, OPT_r, OPT_s, OPT_t},
-                              Option.getID())) {
-        render(Args, *Argument, Words);
-      } else if (Option.matches(OPT_mllvm)) {
-        Words.push_back(std::string("--mllvm=") + Argument->getValue());
-      } else if (Option.matches(OPT_UNKNOWN)) {
-        fail("unknown argument: " + Argument->getAsString(Args), WrongUsage);
-      }
-    }
-    takeLinkerWords(Words);
+  void refuseUnsupported() const {
+    if (!Asked.Refusal.empty())
+      fail(Asked.Refusal);
+    const auto OnlyChecks = [](StringRef Option) { return Option == "--allow-unsaved-base"; };
+    if (Call.Seal.Defer && !all_of(Call.Seal.ForSigner, OnlyChecks))
+      fail("a deferred link does not keep -Xseal options: give them to `seal install`", WrongUsage);
   }
 
-  void takeLinkerWords(const Arguments &Words) {
-    for (size_t Index = 0; Index < Words.size(); ++Index) {
-      const StringRef Word = Words[Index];
-      const auto [Name, Value] = (Word.starts_with("--") ? Word.drop_front() : Word).split('=');
-      if (is_contained({"-shared", "-Bshareable"}, Name))
-        fail("-shared is not supported: a program is sealed whole, so build a static library");
-      if (Call.sealed() && (Name == "-s" || Name == "-strip-all"))
-        continue; // the signer wants the symbols, and a sealed file has none anyway
-      if (Name == "-Map" || Name == "-M" || Name == "-print-map") { // LLD writes only one map
-        UsersMap = Name == "-Map" ? Value : "-";
-        if (UsersMap.empty() && Index + 1 < Words.size())
-          UsersMap = Words[++Index];
-        checkOutput(UsersMap, Call.inputs());
-        continue;
-      }
-      const bool PlacesSection = is_contained({"-Ttext", "-Tdata", "-Tbss"}, Name);
-      HasScript |= Name == "-script" || (Name.starts_with("-T") && !PlacesSection);
-      Partial |= Name == "-r" || Name == "-relocatable";
-      Inputs.push_back(Word.str());
-    }
+  // LLD names the output by its pipe, and lists objects that exist only in memory.
+  void writeDependencies() {
+    const std::unique_ptr<MemoryBuffer> Rules = Dependencies.read();
+    std::string Text = join(split(Output, ' '), "\\ ") + ":";
+    for (const StringRef Line : drop_begin(split(Rules->getBuffer().split("\n\n").first, " \\\n")))
+      if (!Line.starts_with(" /proc/"))
+        Text += " \\\n" + Line.str();
+    writeFile(Asked.DependencyFile, Text + "\n", false);
   }
 
   Arguments ltoFlags() const {
@@ -177,26 +155,32 @@ private:
     return Flags;
   }
 
+  // Our outputs come last, so that nothing of the user's, such as a response file, redirects them.
   Command linkCommand() {
-    Arguments Line{SEAL_LLVM_BIN "/ld.lld", "-o", Plain.openInlet(), "-Map=" + Map.openInlet()};
+    Arguments Line{SEAL_LLVM_BIN "/ld.lld"};
     Line += Call.TheTarget->linkerFlags(Args);
     Line += ltoFlags();
-    if (Partial)
-      return {Line += Inputs, Call.sealed()};
+    Line += Partial ? Asked.Words : programWords();
+    Line += {"-o", Plain.openInlet(), "-Map=" + Map.openInlet()};
+    if (!Asked.DependencyFile.empty())
+      Line.push_back("--dependency-file=" + Dependencies.path());
+    return {Line, Call.sealed()};
+  }
 
+  Arguments programWords() const {
     const bool Bare = Args.hasArg(OPT_nostdlib);
     const bool Libraries = !Bare && !Args.hasArg(OPT_nodefaultlibs);
     const bool WantsCxx = Call.IsCxx && Libraries && !Args.hasArg(OPT_nostdlibxx);
     // With -nostdlibinc, this may be a probe from the build of those very libraries.
     const bool NeedsFolder = !Bare || (Args.hasArg(OPT_l) && !Args.hasArg(OPT_nostdlibinc));
     const std::string Folder = NeedsFolder ? Call.libraries(WantsCxx ? "c++" : "c") + "/lib" : "";
-    Line += {"-static", "--eh-frame-hdr", "-z", "norelro"};
+    Arguments Line{"-static", "--eh-frame-hdr", "-z", "norelro"};
     if (!Bare && !Args.hasArg(OPT_nostartfiles))
       Line.push_back(Folder + "/crt0.o");
-    Line += Inputs;
+    Line += Asked.Words;
     if (NeedsFolder)
       Line.push_back("-L" + Folder);
-    if (!HasScript)
+    if (!Asked.HasScript)
       Line += {"-T", installed("lib/seal/seal.ld")};
     if (WantsCxx)
       Line += {"-lc++", "-lc++abi", "-lunwind"};
@@ -204,23 +188,19 @@ private:
       Line += {"-lseal", "-lc"};
     if (Libraries)
       Line.emplace_back("-lbuiltins");
-    if (Call.sealed())
-      Line.push_back("--defsym=__seal_scheme_" + Call.Seal.Scheme + "_" + Call.Seal.Iv + "=0");
-    return {Line, Call.sealed()};
+    Line.push_back(Call.sealed()
+                       ? "--defsym=__seal_scheme_" + Call.Seal.Scheme + "_" + Call.Seal.Iv + "=0"
+                       : "--cref");
+    return Line;
   }
 
-  // The map has a line for each input section: four numbers, then `object:(section)`.
-  static void refuseSealedObjects(StringRef MapText) {
-    const size_t Flag = MapText.find(":(.seal.flag)");
-    if (Flag == StringRef::npos)
-      return;
-    StringRef Object = MapText.take_front(Flag).rsplit('\n').second;
-    for (int Column = 0; Column < 4; ++Column)
-      Object = Object.ltrim().split(' ').second;
-    Object = Object.ltrim();
-    fail((Object.starts_with("/proc/") ? "an LTO object" : Object) +
-         " was built with -fseal, but this link has none; add the same -fseal option to it "
-         "(LDFLAGS)");
+  // The table of references lists each symbol with its objects, whatever a script discards.
+  static void refuseSealedObjects(StringRef References) {
+    const StringRef Object = References.split("\n__seal_built ").second.split('\n').first.trim();
+    if (!Object.empty())
+      fail((Object.starts_with("/proc/") ? "an LTO object" : Object) +
+           " was built with -fseal, but this link has none; add the same -fseal option to it "
+           "(LDFLAGS)");
   }
 
   Command signCommand(const std::string &Keys) const {
@@ -233,11 +213,9 @@ private:
   const Invocation &Call;
   const opt::InputArgList &Args;
   std::string Output;
+  LinkLine Asked;
   bool Partial, DryRun;
-  bool HasScript = false;
-  std::string UsersMap;
-  Arguments Inputs;
-  HiddenFile Plain, Map;
+  HiddenFile Plain, Map, Dependencies;
 };
 
 } // namespace

@@ -62,9 +62,13 @@ class Opportunities:
                 if row["event"] == "write_back":
                     write_backs[line] = [*write_backs[line][-2:], cycle]
                 else:
-                    self.moments["code" if row["event"] == "fetch" else "data"].append(Moment(line, latest[line], cycle))
+                    self.moments["code" if row["event"] == "fetch" else "data"].append(
+                        Moment(line, latest[line], cycle)
+                    )
                     if len(write_backs[line]) >= 2:  # to be armed before the last but one
-                        self.moments["replay"].append(Moment(line, [0, *write_backs[line]][-3], cycle))
+                        self.moments["replay"].append(
+                            Moment(line, [0, *write_backs[line]][-3], cycle)
+                        )
                 latest[line] = cycle
 
     def _pool(self, sort: Sort, generator: random.Random) -> list[Moment]:
@@ -81,7 +85,9 @@ class Opportunities:
         cycle = since + 1 if sort[0] == "replay" else generator.randint(since, fetched)
         address = line + generator.randrange(self._line_bytes)
         source = generator.choice(pool).line + generator.randrange(self._line_bytes)
-        return Attack(sort[0], cycle, address, source, int(sort[1] == "metadata"), generator.getrandbits(32))
+        return Attack(
+            sort[0], cycle, address, source, int(sort[1] == "metadata"), generator.getrandbits(32)
+        )
 
 
 class Tally:
@@ -101,7 +107,10 @@ class Tally:
             self.delays.append(int(report["fault.delay"]))
         else:
             self.missed.append(attack)
-            self.harmful += (report["status"], outcome.output) != (clean.report["status"], clean.output)
+            self.harmful += (report["status"], outcome.output) != (
+                clean.report["status"],
+                clean.output,
+            )
 
     @property
     def counted(self) -> int:
@@ -128,16 +137,25 @@ class Campaign:
         except SealError as error:
             raise SealError(f"{options.command[0]}: {error}") from error
         resolved = machine.resolve(options.machine, options.set)
-        self._request = emulator.Request(target, file, resolved, options.command, device_keys(options.keys))
+        self._request = emulator.Request(
+            target, file, resolved, options.command, device_keys(options.keys)
+        )
         self._generator = random.Random(options.seed)
 
         trace = scratch / "trace.csv"
-        self._clean = self._run(self._request._replace(trace=trace, max_cycles=_MOST_CYCLES), options.seed)
+        self._clean = self._run(
+            self._request._replace(trace=trace, max_cycles=_MOST_CYCLES), options.seed
+        )
         if self._clean.report["outcome"] != "exit":
-            raise SealError(f"{options.command[0]} must run to its end untampered: {self._clean.report['message']}")
+            raise SealError(
+                f"{options.command[0]} must run to its end untampered: "
+                f"{self._clean.report['message']}"
+            )
         self._opportunities = Opportunities(trace, int(resolved["cache.line"]))
         # A missed attack may send the program into a loop.
-        self._request = self._request._replace(max_cycles=2 * int(self._clean.report["cycles"]) + 10**6)
+        self._request = self._request._replace(
+            max_cycles=2 * int(self._clean.report["cycles"]) + 10**6
+        )
 
     def _run(self, request: emulator.Request, seed: int) -> Outcome:
         with tempfile.TemporaryDirectory(dir=self._scratch) as name:
@@ -149,8 +167,14 @@ class Campaign:
 
     def _plan(self, tallies: dict[Sort, Tally]) -> Iterator[tuple[Sort, Attack, int]]:
         """The next batch. It does not depend on how many threads run it."""
-        planned = {sort: tally.counted for sort, tally in tallies.items() if tally.fruitless_in_a_row < _PATIENCE}
-        for _ in range(min(_BATCH, self._options.attacks - sum(tally.counted for tally in tallies.values()))):
+        planned = {
+            sort: tally.counted
+            for sort, tally in tallies.items()
+            if tally.fruitless_in_a_row < _PATIENCE
+        }
+        for _ in range(
+            min(_BATCH, self._options.attacks - sum(tally.counted for tally in tallies.values()))
+        ):
             while planned:
                 sort = min(planned, key=planned.__getitem__)
                 if attack := self._opportunities.draw(sort, self._generator):
@@ -161,17 +185,31 @@ class Campaign:
 
     def results(self) -> dict[str, Any]:
         options = self._options
-        tallies = {(kind, place): Tally() for kind in options.kind or _KINDS for place in options.on or _PLACES}
-        with ThreadPoolExecutor(os.cpu_count()) as pool, tqdm(total=options.attacks, unit="attack", disable=None) as progress:
+        tallies = {
+            (kind, place): Tally()
+            for kind in options.kind or _KINDS
+            for place in options.on or _PLACES
+        }
+        with (
+            ThreadPoolExecutor(os.cpu_count()) as pool,
+            tqdm(total=options.attacks, unit="attack", disable=None) as progress,
+        ):
             seeds = [self._generator.getrandbits(64) for _ in range(_CLEAN_RUNS)]
             clean = list(pool.map(lambda seed: self._run(self._request, seed), seeds))
             while batch := list(self._plan(tallies)):
-                outcomes = pool.map(lambda item: self._run(self._request._replace(attacks=[item[1]]), item[2]), batch)
+                outcomes = pool.map(
+                    lambda item: self._run(self._request._replace(attacks=[item[1]]), item[2]),
+                    batch,
+                )
                 for (sort, attack, _), outcome in zip(batch, outcomes, strict=True):
                     tallies[sort].add(attack, outcome, self._clean)
                 progress.update(sum(tally.counted for tally in tallies.values()) - progress.n)
 
-        rows = [{"kind": kind, "on": place, **tally.summary()} for (kind, place), tally in tallies.items() if tally.counted + tally.not_fetched]
+        rows = [
+            {"kind": kind, "on": place, **tally.summary()}
+            for (kind, place), tally in tallies.items()
+            if tally.counted + tally.not_fetched
+        ]
         alarms = sum(each.report["outcome"] == "integrity_violation" for each in clean)
         return {
             "detected": sum(len(tally.delays) for tally in tallies.values()),
@@ -186,18 +224,32 @@ class Campaign:
 def campaign(options: Namespace) -> str:
     """Returns the table to show."""
     if options.json:
-        check_output(options.json, [*map(Path, [options.machine, *options.command]), *options.input])
+        check_output(
+            options.json, [*map(Path, [options.machine, *options.command]), *options.input]
+        )
     with tempfile.TemporaryDirectory(prefix="seal-campaign-") as scratch:
         results = Campaign(options, Path(scratch)).results()
     if options.json:
         write_output(options.json, (json.dumps(results, indent=2) + "\n").encode())
 
-    titles = {"detected": "detected", "missed": "missed", "missed_and_changed_the_result": "harmful",
-              "not_fetched": "not fetched", "median_delay": "median delay", "longest_delay": "longest"}
+    titles = {
+        "detected": "detected",
+        "missed": "missed",
+        "missed_and_changed_the_result": "harmful",
+        "not_fetched": "not fetched",
+        "median_delay": "median delay",
+        "longest_delay": "longest",
+    }
     lines = [f"{'attack':16}" + "".join(f"{title:>14}" for title in titles.values())]
-    lines += [f"{row['kind'] + ' ' + row['on']:16}" + "".join(f"{row[key]:14}" for key in titles) for row in results["by_attack"]]
+    lines += [
+        f"{row['kind'] + ' ' + row['on']:16}" + "".join(f"{row[key]:14}" for key in titles)
+        for row in results["by_attack"]
+    ]
     counted = results["detected"] + results["missed"]
-    lines.append(f"{counted} attacks counted: {results['detected']} detected, {results['missed']} missed. False alarms: {results['false_alarms']}.")
+    lines.append(
+        f"{counted} attacks counted: {results['detected']} detected, {results['missed']} missed. "
+        f"False alarms: {results['false_alarms']}."
+    )
     if counted < options.attacks:
         lines.append("The program gave no opening for more of these attacks; smaller caches would.")
     return "\n".join(lines)

@@ -271,22 +271,50 @@ def _parser() -> ArgumentParser:
         help="translate one instruction at a time; no count may change",
     )
     add("--trace", type=Path, metavar="FILE", help="write each fill and write-back as CSV")
-    add("--dump-memory", type=Path, metavar="FILE", help="write external memory at exit, as a probe would read it")
+    add(
+        "--dump-memory",
+        type=Path,
+        metavar="FILE",
+        help="write external memory at exit, as a probe would read it",
+    )
     add("command", nargs=REMAINDER, metavar="FILE [ARG...]")
 
-    add = command("campaign", _campaign, "attack a program many times, and count what is detected",
-                  "seal campaign --keys keys --attacks 1000 app").add_argument
+    add = command(
+        "campaign",
+        _campaign,
+        "attack a program many times, and count what is detected",
+        "seal campaign --keys keys --attacks 1000 app",
+    ).add_argument
     _add_machine_options(add)
-    add("--attacks", type=_number, default=1000, metavar="N", help="how many must count (default: 1000)")
-    add("--seed", type=_number, default=1, metavar="N", help="the same seed gives the same campaign")
+    add(
+        "--attacks",
+        type=_number,
+        default=1000,
+        metavar="N",
+        help="how many must count (default: 1000)",
+    )
+    add(
+        "--seed", type=_number, default=1, metavar="N", help="the same seed gives the same campaign"
+    )
     add("--kind", action="append", choices=["spoof", "splice", "replay"], help="default: all")
     add("--on", action="append", choices=["code", "data", "metadata"], help="default: all")
-    add("--input", action="append", default=[], type=Path, metavar="FILE", help="copy a file into the program's folder")
+    add(
+        "--input",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="copy a file into the program's folder",
+    )
     add("--json", type=Path, metavar="FILE", help="write the results, and each missed attack")
     add("command", nargs=REMAINDER, metavar="FILE [ARG...]")
 
-    command("engine-flags", _engine_flags, "print the compiler flags for an engine plugin",
-            "clang++-22 mine.cpp $(seal engine-flags) -o mine.so")
+    command(
+        "engine-flags",
+        _engine_flags,
+        "print the compiler flags for an engine plugin",
+        "clang++-22 mine.cpp $(seal engine-flags) -o mine.so",
+    )
     return parser
 
 

@@ -52,7 +52,7 @@ class Request(NamedTuple):
     seed: int | None = None  # for the keys of the data engine; otherwise they are random
     trace: Path | None = None
     dump: Path | None = None
-    # If given, the program's files are confined to it, and its output goes to the file OUTPUT there.
+    # If given, the program's files are confined to it, and its output goes to OUTPUT there.
     folder: Path | None = None
 
 
@@ -65,7 +65,12 @@ def _encode(request: Request) -> bytes:
         ("unprotected", int(request.keys is None)),
         ("modelled", int(request.modelled)),
     ]
-    optional = {"seed": request.seed, "trace": request.trace, "dump": request.dump, "folder": request.folder}
+    optional = {
+        "seed": request.seed,
+        "trace": request.trace,
+        "dump": request.dump,
+        "folder": request.folder,
+    }
     items += [(key, value) for key, value in optional.items() if value is not None]
     if request.keys:
         items += [("device_key", request.keys[0].hex()), ("vendor_key", request.keys[1].hex())]
@@ -115,7 +120,13 @@ def _spawn(request: Request, descriptors: list[int]) -> int:
     if request.folder:
         actions += [
             (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-            (os.POSIX_SPAWN_OPEN, 1, request.folder / OUTPUT, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600),
+            (
+                os.POSIX_SPAWN_OPEN,
+                1,
+                request.folder / OUTPUT,
+                os.O_WRONLY | os.O_CREAT | os.O_TRUNC,
+                0o600,
+            ),
             (os.POSIX_SPAWN_DUP2, 1, 2),
         ]
     try:

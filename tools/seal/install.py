@@ -81,9 +81,7 @@ def read_program(
         stored_end = load.address + len(load.contents)
         kind = Kind.DATA if load.writable else Kind.CONSTANT
         for begin, end in _without(load.address, stored_end, code):
-            segments.append(
-                Segment(kind, begin - load.address + load.load_address, end - begin)
-            )
+            segments.append(Segment(kind, begin - load.address + load.load_address, end - begin))
             data.append(load.contents[begin - load.address : end - load.address])
         unloaded = stored_end if load.address == load.load_address else load.address
         if (size := load.address + load.memory_bytes - unloaded) > 0:

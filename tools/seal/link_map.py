@@ -35,20 +35,14 @@ class LinkMap:
             section for section in sections if section.size and section.source != "<internal>"
         ]
 
-    def likely_code(self) -> list[InputSection]:
-        """Sections that hold code if they are in an executable part of the program.
-
-        The map gives no flags, so an object that our assembler never saw is judged by names.
-        """
+    def unflagged_code(self) -> list[int]:
+        """Where sections begin that our assembler never saw, and whose names do not say data."""
         return [
-            section
+            section.address
             for section in self._sections
-            if section.name.startswith(".text")
-            or (
-                section.source not in self._flagged
-                and not section.name.startswith(_DATA_SECTIONS)
-                and "_array" not in section.name
-            )
+            if section.source not in self._flagged
+            and not section.name.startswith(_DATA_SECTIONS)
+            and "_array" not in section.name
         ]
 
     def source_of(self, address: int) -> str | None:

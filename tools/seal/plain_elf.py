@@ -24,7 +24,7 @@ _SYMBOL = np.dtype(
         ("section", "<u2"),
     ]
 )
-_NO_TYPE, _OBJECT, _FUNCTION = 0, 1, 2
+_NO_TYPE, _FUNCTION = 0, 2
 _FIRST_SPECIAL_SECTION = 0xFF00
 
 
@@ -69,7 +69,13 @@ class PlainElf:
         self.flags: int = elf["e_flags"]
         for segment in elf.iter_segments("PT_LOAD"):
             contents = self._part(segment["p_offset"], segment["p_filesz"])
-            load = Load(segment["p_vaddr"], segment["p_paddr"], contents, segment["p_memsz"], bool(segment["p_flags"] & P_FLAGS.PF_W))
+            load = Load(
+                segment["p_vaddr"],
+                segment["p_paddr"],
+                contents,
+                segment["p_memsz"],
+                bool(segment["p_flags"] & P_FLAGS.PF_W),
+            )
             if max(load.address + load.memory_bytes, load.load_address + len(contents)) > 1 << 32:
                 raise ValueError(load.address)
             self.loads.append(load)
@@ -99,17 +105,11 @@ class PlainElf:
         load = self.load_at(begin, end)
         return load.contents[begin - load.address : end - load.address]
 
-    def _addresses_of(self, kind: int) -> Addresses:
+    def functions(self) -> Addresses:
         symbols = self._symbols
         defined = (symbols["section"] != 0) & (symbols["section"] < _FIRST_SPECIAL_SECTION)
-        chosen = symbols[defined & (symbols["info"] & 15 == kind) & (symbols["size"] != 0)]
+        chosen = symbols[defined & (symbols["info"] & 15 == _FUNCTION) & (symbols["size"] != 0)]
         return np.sort(chosen["value"].astype(np.int64))
-
-    def functions(self) -> Addresses:
-        return self._addresses_of(_FUNCTION)
-
-    def objects(self) -> Addresses:
-        return self._addresses_of(_OBJECT)
 
     def _name_at(self, offset: int) -> str:
         return self._names[offset : self._names.find(b"\0", offset)].decode(errors="replace")

@@ -29,7 +29,9 @@ def _parse_attack(text: str) -> emulator.Attack:
                 return emulator.Attack(text.partition(":")[0], cycle, spoofed or spliced, source)
     except ValueError:
         pass
-    raise SealError(f"--tamper {text}: write spoof:ADDR, splice:ADDR=FROM or replay:ADDR, and perhaps @CYCLE")
+    raise SealError(
+        f"--tamper {text}: write spoof:ADDR, splice:ADDR=FROM or replay:ADDR, and perhaps @CYCLE"
+    )
 
 
 def device_keys(folder: Path | None) -> tuple[bytes, bytes]:

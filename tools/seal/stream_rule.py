@@ -17,7 +17,7 @@ from seal.link_map import LinkMap
 from seal.manifest import IV_SLOT_BYTES, IvScheme
 from seal.plain_elf import PlainElf
 
-_CODE, _CODE_WITH_SLOTS, _START, _DATA = 1, 2, 3, 4
+_CODE, _CODE_WITH_SLOTS, _START, _PADDING, _RUNS_ON, _OFFSET = range(1, 7)
 _ENTRY_BYTES = 12
 _OR_LINE = "or use -fseal=line"
 
@@ -39,7 +39,10 @@ class StreamCode:
         code = ((kinds == _CODE) | (kinds == _CODE_WITH_SLOTS)) & (begins != ends)
         self._begins, self._ends = begins[code], ends[code]
         self._has_slots = kinds[code] == _CODE_WITH_SLOTS
-        self._claimed, self._data = begins[kinds == _START], begins[kinds == _DATA]
+        self._claimed, self._runs_on = begins[kinds == _START], begins[kinds == _RUNS_ON]
+        self._offsets, self._offset_bases = begins[kinds == _OFFSET], ends[kinds == _OFFSET]
+        padding = (kinds == _PADDING) & (begins < ends)
+        self._padding = dict(zip(begins[padding].tolist(), ends[padding].tolist(), strict=True))
         self._sections = np.array([(section.address, section.end) for section in elf.executable]).T
 
         if (
@@ -70,15 +73,7 @@ class StreamCode:
     def _check_origins(self, iv: IvScheme) -> None:
         functions = self._elf.functions()
         self._refuse_foreign(functions[~self._is_code(functions)])
-        sections = np.array([section[:2] for section in self._map.likely_code()], np.int64).reshape(
-            -1, 2
-        )
-        recorded = np.sort(np.concatenate([self._begins, self._data]))
-        first, after = (
-            recorded.searchsorted(sections[:, 0]),
-            recorded.searchsorted(sections.sum(axis=1)),
-        )
-        self._refuse_foreign(sections[first == after, 0])
+        self._refuse_foreign(np.array(self._map.unflagged_code(), np.int64))
 
         for address in self._begins[self._has_slots == (iv == IvScheme.PC)][:1]:
             built_for = "inline or mixed" if iv == IvScheme.PC else "pc"
@@ -88,29 +83,35 @@ class StreamCode:
                 "use one IV scheme throughout",
             )
 
-    def _is_padding(self, begin: int, end: int, fillers: tuple[bytes, ...]) -> bool:
-        if not any(
-            section.address <= begin and end <= section.end for section in self._elf.executable
-        ):
+    def _holds_only(self, begin: int, end: int, fillers: tuple[bytes, ...]) -> bool:
+        if not any(each.address <= begin and end <= each.end for each in self._elf.executable):
             return False
         rest = self._elf.read(begin, end)
         for filler in fillers:
             rest = rest.replace(filler, b"")
         return not rest
 
+    def _is_padding(self, begin: int, end: int) -> bool:
+        # Zeros between two sections could be a constant, so only a fill that is no number counts.
+        fill = self._isa.linker_fill
+        while begin < end:
+            if begin in self._padding:
+                begin = self._padding[begin]
+            elif any(fill) and self._holds_only(begin, begin + len(fill), (fill,)):
+                begin += len(fill)
+            else:
+                return False
+        return True
+
     def ranges(self) -> list[tuple[int, int]]:
         """The code with its padding, which would otherwise give away where functions begin."""
-        data = np.sort(np.concatenate([self._data, self._elf.objects()]))
-        fillers = (self._isa.linker_fill, *self._isa.nops, b"\0")
         gap_begins, gap_ends = self._ends[:-1], self._begins[1:]
-        empty = data.searchsorted(gap_begins) == data.searchsorted(gap_ends)
+        new_section = np.diff(self._sections[0].searchsorted(self._begins, "right")) != 0
         breaks = [
             index
-            for index in np.flatnonzero(gap_begins != gap_ends).tolist()
-            if not (
-                empty[index]
-                and self._is_padding(int(gap_begins[index]), int(gap_ends[index]), fillers)
-            )
+            for index in np.flatnonzero((gap_begins != gap_ends) | new_section).tolist()
+            if new_section[index]
+            or not self._is_padding(int(gap_begins[index]), int(gap_ends[index]))
         ]
         begins = [self._begins[0], *gap_ends[breaks]]
         ends = [*gap_begins[breaks], self._ends[-1]]
@@ -135,7 +136,8 @@ class StreamCode:
             self._refuse(address, "is both a branch target and fallen into", way_out)
 
         # The compiler branches to the end of a function for what cannot happen.
-        for address in wrong[~among(wrong, self._ends)][:1]:
+        past_padding = np.array(sorted(self._padding.values()), np.int64)
+        for address in wrong[~among(wrong, self._ends) & ~among(wrong, past_padding)][:1]:
             sources = decoded.sources[decoded.targets == address]
             if len(sources):
                 self._refuse(
@@ -148,15 +150,18 @@ class StreamCode:
                 "is entered, but holds no code",
                 "put the label after any alignment, and check the entry point",
             )
-        for index in self._ends.searchsorted(np.intersect1d(wrong, self._ends[:-1])).tolist():
-            end, following = int(self._ends[index]), int(self._begins[index + 1])
-            runs_on = np.any((decoded.targets == end) & (decoded.sources >= end - 8))
-            if runs_on and self._is_padding(end, following, self._isa.nops):
-                self._refuse(
-                    end - self._isa.alignment,
-                    "runs on through padding",
-                    "end the section with a jump",
-                )
+        for end in self._runs_on[
+            ~self._is_code(self._runs_on) & (self._runs_on < self._begins[-1])
+        ].tolist():
+            following = int(self._begins[self._begins.searchsorted(end)])
+            if self._holds_only(end, following, self._isa.nops):
+                self._refuse(end - 1, "runs on through padding", "end the section with a jump")
+        for address in self._offsets[self._is_code(self._offset_bases)][:1]:
+            self._refuse(
+                address,
+                "holds an address that counts bytes from a label in the code",
+                "give the target a label of its own",
+            )
 
     def _check_slots(self, code: Bytes, addresses: Addresses, starts: Addresses) -> None:
         offsets = addresses.searchsorted(starts) * self._isa.alignment

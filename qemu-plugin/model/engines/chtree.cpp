@@ -18,11 +18,15 @@ Digest hash_of(ConstBytes bytes) { return load<Digest>(sha256({bytes})); }
 class HashTree final : public MerkleTree {
 public:
   HashTree(Hardware &hardware, MacCache &cache)
-      : MerkleTree(hardware, {"chtree.node", kLineBytes, kHashBytes, kArity, divide_up(hardware.lines, kArity)},
-                   cache.lines(), {.hit_cycles = cache.hit_cycles()}) {}
+      : MerkleTree(
+            hardware,
+            {"chtree.node", kLineBytes, kHashBytes, kArity, divide_up(hardware.lines, kArity)},
+            cache.lines(), {.hit_cycles = cache.hit_cycles()}) {}
 
 private:
-  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override { return hash_of(node); }
+  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
+    return hash_of(node);
+  }
   Arrival time_arrival(const Burst &burst) override {
     return {burst.after(kLineBytes), hardware_.hash.run(burst.after(kLineBytes))};
   }
@@ -32,8 +36,8 @@ private:
 class ChtreeEngine final : public Engine {
 public:
   explicit ChtreeEngine(Hardware &hardware)
-      : hardware_(hardware), encrypts_(hardware.settings.flag("chtree.confidentiality")), key_(hardware.random()),
-        encryption_(key_), decryption_(key_),
+      : hardware_(hardware), encrypts_(hardware.settings.flag("chtree.confidentiality")),
+        key_(hardware.random()), encryption_(key_), decryption_(key_),
         lines_(hardware.allocate("lines", hardware.lines, kLineBytes + (encrypts_ ? kIvBytes : 0))),
         written_(hardware.lines), cache_(hardware, "chtree") {
     hardware.require_line_bytes(kLineBytes);
@@ -61,8 +65,8 @@ public:
       hardware_.violation("wrong hash of the line", arrival.verified);
     std::ranges::copy(stored.first(kLineBytes), plain.begin());
     if (encrypts_)
-      cbc_decrypt(&decryption_.context(), nettle_aes128.decrypt, kAesBytes, iv(line, stored).data(), kLineBytes,
-                  plain.data(), stored.data());
+      cbc_decrypt(&decryption_.context(), nettle_aes128.decrypt, kAesBytes, iv(line, stored).data(),
+                  kLineBytes, plain.data(), stored.data());
     return arrival;
   }
 
@@ -73,8 +77,8 @@ public:
     Cycle ready = now;
     if (encrypts_) {
       std::memcpy(&stored[kLineBytes], hardware_.random().data(), kIvBytes);
-      cbc_encrypt(&encryption_.context(), nettle_aes128.encrypt, kAesBytes, iv(line, stored).data(), kLineBytes,
-                  stored.data(), plain.data());
+      cbc_encrypt(&encryption_.context(), nettle_aes128.encrypt, kAesBytes, iv(line, stored).data(),
+                  kLineBytes, stored.data(), plain.data());
       ready = hardware_.aes.run(hardware_.aes.run(now));
     }
     if (tree_) {
@@ -100,7 +104,8 @@ public:
     const uint64_t ivs = encrypts_ ? uint64_t{hardware_.lines} * kIvBytes : 0;
     if (!tree_)
       return {0, ivs, 0};
-    return {uint64_t{kHashBytes} * 8, ivs + tree_->stored_bytes(), cache_.own_bytes() + tree_->root_bytes()};
+    return {uint64_t{kHashBytes} * 8, ivs + tree_->stored_bytes(),
+            cache_.own_bytes() + tree_->root_bytes()};
   }
 
 private:

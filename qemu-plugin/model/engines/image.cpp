@@ -10,9 +10,9 @@ class ImageEngine final : public Engine {
 public:
   ImageEngine(Hardware &hardware, const SealedCode &code)
       : hardware_(hardware), code_(code), cipher_(code),
-        blocks_(hardware.allocate("code", code.blocks.size(), code.stored_bytes())), checked_(code.stored.size()),
-        opened_(code.blocks.size() * code.block_bytes), ever_checked_(code.blocks.size()),
-        assembled_(code.stored_bytes()),
+        blocks_(hardware.allocate("code", code.blocks.size(), code.stored_bytes())),
+        checked_(code.stored.size()), opened_(code.blocks.size() * code.block_bytes),
+        ever_checked_(code.blocks.size()), assembled_(code.stored_bytes()),
         translation_cycles_(hardware.settings.number("code.translation_cycles", 0, 1000)),
         compare_cycles_(hardware.settings.number("code.compare_cycles", 0, 1000)) {
     std::memcpy(blocks_.write(0).data(), code.stored.data(), code.stored.size());
@@ -23,7 +23,8 @@ public:
     Arrival arrival{now, now};
     for (Address offset = 0; offset < plain.size(); offset += step)
       if (const size_t index = find(line.address + offset); index != kNoBlock)
-        arrival = fetch(line.region, index, line.address + offset, plain.subspan(offset, step), now);
+        arrival =
+            fetch(line.region, index, line.address + offset, plain.subspan(offset, step), now);
     return arrival;
   }
 
@@ -57,8 +58,9 @@ private:
     const bool spans_lines = code_.block_bytes > wanted.size();
     uint64_t on_chip = 0;
     const ConstBytes stored = spans_lines ? assemble(index, address, on_chip) : blocks_.read(index);
-    Arrival arrival = cipher_.time(hardware_, {region, code_.block_bytes, {address - first, wanted.size()}, on_chip, false},
-                                   now + translation_cycles_);
+    Arrival arrival = cipher_.time(
+        hardware_, {region, code_.block_bytes, {address - first, wanted.size()}, on_chip, false},
+        now + translation_cycles_);
     arrival.verified += compare_cycles_;
 
     const ConstBytes block = open(index, stored, arrival.verified);
@@ -74,13 +76,16 @@ private:
     const uint32_t line_bytes = hardware_.line_bytes;
     for (Address offset = 0; offset < code_.block_bytes; offset += line_bytes) {
       const Address line = code_.blocks[index] + offset;
-      const bool cached = line != wanted && ever_checked_[index] && !hardware_.neighbours.cached(line).empty();
-      const uint8_t *source =
-          cached ? &checked_[(index * assembled_.size()) + offset] : blocks_.read(index, offset, line_bytes).data();
+      const bool cached =
+          line != wanted && ever_checked_[index] && !hardware_.neighbours.cached(line).empty();
+      const uint8_t *source = cached ? &checked_[(index * assembled_.size()) + offset]
+                                     : blocks_.read(index, offset, line_bytes).data();
       std::memcpy(&assembled_[offset], source, line_bytes);
-      on_chip |= cached ? ((uint64_t{1} << (line_bytes / kAesBytes)) - 1) << (offset / kAesBytes) : 0;
+      on_chip |=
+          cached ? ((uint64_t{1} << (line_bytes / kAesBytes)) - 1) << (offset / kAesBytes) : 0;
     }
-    std::ranges::copy(blocks_.read(index, code_.block_bytes, kAesBytes), &assembled_[code_.block_bytes]);
+    std::ranges::copy(blocks_.read(index, code_.block_bytes, kAesBytes),
+                      &assembled_[code_.block_bytes]);
     return assembled_;
   }
 

@@ -11,7 +11,8 @@ public:
   MacCache(Hardware &hardware, const std::string &engine) {
     const Settings &settings = hardware.settings;
     if (settings.choice(engine + ".cache", {"own", "l2"}) == 0) {
-      lines_ = &own_.emplace(settings.number(engine + ".cache_size", 32, 64 << 20), hardware.line_bytes, 4);
+      lines_ = &own_.emplace(settings.number(engine + ".cache_size", 32, 64 << 20),
+                             hardware.line_bytes, 4);
       hit_cycles_ = settings.number(engine + ".cache_latency", 0, 1000);
     } else if (hardware.l2) {
       lines_ = &*hardware.l2;

@@ -29,13 +29,18 @@ Digest fold(const Sha256 &hash) {
 class MacTree final : public MerkleTree {
 public:
   MacTree(Hardware &hardware, LineCache &cache, Cycle hit_cycles, const AesBlock &key)
-      : MerkleTree(hardware, {"mtree.node", kLineBytes, kMacBytes, kArity, divide_up(hardware.lines, kArity)}, cache,
-                   {.hit_cycles = hit_cycles}),
+      : MerkleTree(hardware,
+                   {"mtree.node", kLineBytes, kMacBytes, kArity, divide_up(hardware.lines, kArity)},
+                   cache, {.hit_cycles = hit_cycles}),
         key_(key) {}
 
 private:
-  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override { return fold(sha256({node, key_})); }
-  void refresh(Bytes node) override { std::memcpy(&node[size_t{kArity} * kMacBytes], hardware_.random().data(), kMacBytes); }
+  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
+    return fold(sha256({node, key_}));
+  }
+  void refresh(Bytes node) override {
+    std::memcpy(&node[size_t{kArity} * kMacBytes], hardware_.random().data(), kMacBytes);
+  }
 
   // The paper's related keys.
   AesBlock node_key(uint32_t level, uint32_t index) const {
@@ -50,11 +55,13 @@ private:
   void encrypt(uint32_t level, uint32_t index, Bytes node) override {
     AesBlock iv{};
     std::ranges::reverse(node);
-    cbc_encrypt(&Aes(node_key(level, index)).context(), nettle_aes128.encrypt, kAesBytes, iv.data(), node.size(), node.data(), node.data());
+    cbc_encrypt(&Aes(node_key(level, index)).context(), nettle_aes128.encrypt, kAesBytes, iv.data(),
+                node.size(), node.data(), node.data());
   }
   void decrypt(uint32_t level, uint32_t index, Bytes node) override {
     AesBlock iv{};
-    cbc_decrypt(&InverseAes(node_key(level, index)).context(), nettle_aes128.decrypt, kAesBytes, iv.data(), node.size(), node.data(), node.data());
+    cbc_decrypt(&InverseAes(node_key(level, index)).context(), nettle_aes128.decrypt, kAesBytes,
+                iv.data(), node.size(), node.data(), node.data());
     std::ranges::reverse(node);
   }
 
@@ -74,7 +81,8 @@ private:
 class MtreeEngine final : public Engine {
 public:
   explicit MtreeEngine(Hardware &hardware)
-      : hardware_(hardware), key_(hardware.random()), pads_(key_), initial_count_(load<uint32_t>(hardware.random())),
+      : hardware_(hardware), key_(hardware.random()), pads_(key_),
+        initial_count_(load<uint32_t>(hardware.random())),
         lines_(hardware.allocate("lines", hardware.lines, kLineBytes)), cache_(hardware, "mtree") {
     hardware.require_line_bytes(kLineBytes);
     if (hardware.settings.flag("mtree.integrity"))
@@ -147,7 +155,8 @@ public:
   Footprint footprint(const Line &line, Address /*address*/) override {
     Footprint footprint{line.address, lines_.probe(line.index)};
     if (pairs_ != nullptr)
-      footprint.signature = pairs_->probe(line.index / kPairsPerLine).subspan(pair_offset(line), sizeof(RandomAndMac));
+      footprint.signature = pairs_->probe(line.index / kPairsPerLine)
+                                .subspan(pair_offset(line), sizeof(RandomAndMac));
     if (tree_)
       footprint.metadata = tree_->path(line.index / kArity);
     return footprint;
@@ -173,7 +182,9 @@ private:
     }
   }
 
-  static size_t pair_offset(const Line &line) { return line.index % kPairsPerLine * sizeof(RandomAndMac); }
+  static size_t pair_offset(const Line &line) {
+    return line.index % kPairsPerLine * sizeof(RandomAndMac);
+  }
 
   LineCache::Entry &pair_line(const Line &line, Cycle &when) {
     const LineCache::Key key{this, 0, line.index / kPairsPerLine};

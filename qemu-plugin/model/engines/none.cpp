@@ -8,7 +8,8 @@ namespace {
 class NoEngine final : public Engine {
 public:
   explicit NoEngine(Hardware &hardware)
-      : bus_(hardware.bus), lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes)) {}
+      : bus_(hardware.bus),
+        lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes)) {}
 
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
     std::ranges::copy(lines_.read(line.index), plain.begin());
@@ -21,7 +22,9 @@ public:
     bus_.write(line.region, plain.size(), now);
   }
 
-  Footprint footprint(const Line &line, Address /*address*/) override { return {line.address, lines_.probe(line.index)}; }
+  Footprint footprint(const Line &line, Address /*address*/) override {
+    return {line.address, lines_.probe(line.index)};
+  }
 
 private:
   Bus &bus_;

@@ -19,9 +19,12 @@ struct SequenceFormat {
   bool split;
 
   uint32_t per_line() const { return split ? kLineBytes - kMajorBytes : kLineBytes / 2; }
-  uint32_t offset(uint32_t slot) const { return split ? kMajorBytes + (slot % per_line()) : 2 * (slot % per_line()); }
+  uint32_t offset(uint32_t slot) const {
+    return split ? kMajorBytes + (slot % per_line()) : 2 * (slot % per_line());
+  }
   uint64_t get(ConstBytes line, uint32_t slot) const {
-    return split ? load<uint64_t>(line) << 8 | line[offset(slot)] : load<uint16_t>(line, offset(slot));
+    return split ? load<uint64_t>(line) << 8 | line[offset(slot)]
+                 : load<uint16_t>(line, offset(slot));
   }
   // Returns whether the major number stepped, which changes every number of the line.
   bool step(Bytes line, uint32_t slot) const {
@@ -42,20 +45,28 @@ class RogersEngine final : public Engine {
 public:
   explicit RogersEngine(Hardware &hardware)
       : hardware_(hardware), encrypts_(hardware.settings.flag("rogers.confidentiality")),
-        cipher_(hardware.random(), hardware.random(), hardware.random(), {Mac::Pmac, encrypts_, encrypts_}),
-        block_bytes_(hardware.settings.power_of_two("rogers.block", kLineBytes, 2 * uint64_t{kLineBytes})),
+        cipher_(hardware.random(), hardware.random(), hardware.random(),
+                {Mac::Pmac, encrypts_, encrypts_}),
+        block_bytes_(
+            hardware.settings.power_of_two("rogers.block", kLineBytes, 2 * uint64_t{kLineBytes})),
         blocks_per_page_(kPageBytes / (block_bytes_ + kAesBytes)),
         format_{hardware.settings.choice("rogers.sequence_numbers", {"wrap", "split"}) == 1},
         lines_per_page_(divide_up(blocks_per_page_, format_.per_line())),
-        signed_bytes_(divide_up(((lines_per_page_ - 1) * kLineBytes) + format_.offset(blocks_per_page_ - 1) + 1, kAesBytes) * kAesBytes),
-        block_count_(hardware.lines / (block_bytes_ / kLineBytes)), page_count_(divide_up(block_count_, blocks_per_page_)),
+        signed_bytes_(divide_up(((lines_per_page_ - 1) * kLineBytes) +
+                                    format_.offset(blocks_per_page_ - 1) + 1,
+                                kAesBytes) *
+                      kAesBytes),
+        block_count_(hardware.lines / (block_bytes_ / kLineBytes)),
+        page_count_(divide_up(block_count_, blocks_per_page_)),
         blocks_(hardware.allocate("blocks", block_count_, block_bytes_ + kAesBytes)),
-        sequences_(hardware.allocate("sequence_numbers", uint64_t{page_count_} * lines_per_page_, kLineBytes)),
+        sequences_(hardware.allocate("sequence_numbers", uint64_t{page_count_} * lines_per_page_,
+                                     kLineBytes)),
         roots_(hardware.allocate("page_roots", page_count_, kAesBytes)),
         cache_(hardware.share_of_data_cache("rogers.cache_percent"), kLineBytes, 4),
         tlb_entries_(std::max<uint64_t>(hardware.settings.number("tlb.entries", 0, 65536), 1)),
         translation_cycles_(hardware.settings.number("data.translation_cycles", 0, 1000)),
-        sequence_misses_(hardware.counter("rogers.sequence_misses")), root_checks_(hardware.counter("rogers.root_checks")),
+        sequence_misses_(hardware.counter("rogers.sequence_misses")),
+        root_checks_(hardware.counter("rogers.root_checks")),
         overflows_(hardware.counter("rogers.overflows")) {
     hardware.require_line_bytes(kLineBytes);
   }
@@ -72,7 +83,9 @@ public:
     }
     Plain contents;
     const Arrival arrival = read(block, sequence, line.address, contents, now);
-    const auto part = [&](Address address) { return ConstBytes(contents).subspan(address - block.address, kLineBytes); };
+    const auto part = [&](Address address) {
+      return ConstBytes(contents).subspan(address - block.address, kLineBytes);
+    };
     std::ranges::copy(part(line.address), plain.begin());
     if (block_bytes_ != kLineBytes)
       hardware_.neighbours.offer(line.address ^ kLineBytes, part(line.address ^ kLineBytes));
@@ -84,11 +97,14 @@ public:
     const Block block = block_of(line);
     Page *page = block.dynamic ? &enter_page(block.page, now) : nullptr;
     LineCache::Entry *numbers = block.dynamic ? &sequence_line(block, now) : nullptr;
-    const auto sequence = [&] { return block.dynamic ? Sequence(format_.get(numbers->bytes, block.slot)) : Sequence(); };
+    const auto sequence = [&] {
+      return block.dynamic ? Sequence(format_.get(numbers->bytes, block.slot)) : Sequence();
+    };
 
     // A double block is signed whole. The loader writes a static one's first line first.
     Plain contents{};
-    if (block_bytes_ != kLineBytes && (block.dynamic ? page->used[block.slot] : line.address != block.address)) {
+    if (block_bytes_ != kLineBytes &&
+        (block.dynamic ? page->used[block.slot] : line.address != block.address)) {
       const Address other = line.address ^ kLineBytes;
       if (const ConstBytes cached = hardware_.neighbours.cached(other); !cached.empty())
         std::ranges::copy(cached, &contents[other - block.address]);
@@ -122,8 +138,10 @@ public:
   }
 
   Cost cost() const override {
-    return {kAesBytes * 8, (uint64_t{block_count_} * kAesBytes) + sequences_.all().size() + roots_.all().size(),
-            cache_.size() + (tlb_entries_ * (kAesBytes + divide_up(blocks_per_page_, 8))) + kAesBytes};
+    return {kAesBytes * 8,
+            (uint64_t{block_count_} * kAesBytes) + sequences_.all().size() + roots_.all().size(),
+            cache_.size() + (tlb_entries_ * (kAesBytes + divide_up(blocks_per_page_, 8))) +
+                kAesBytes};
   }
 
 private:
@@ -138,17 +156,23 @@ private:
     bool dynamic;
   };
   struct Page {
-    std::bitset<128> used; // part of the page table, which the paper trusts
+    std::bitset<128> used;        // part of the page table, which the paper trusts
     std::optional<AesBlock> root; // while the page is in the TLB
     bool root_changed = false;
   };
 
   Block block_of(const Line &line) const {
     const uint32_t number = line.index / (block_bytes_ / kLineBytes);
-    return {line.region, line.address & -block_bytes_, number, number / blocks_per_page_, number % blocks_per_page_,
+    return {line.region,
+            line.address & -block_bytes_,
+            number,
+            number / blocks_per_page_,
+            number % blocks_per_page_,
             hardware_.page_contents(line.address) == Contents::Variables};
   }
-  uint32_t sequence_index(const Block &block) const { return (block.page * lines_per_page_) + (block.slot / format_.per_line()); }
+  uint32_t sequence_index(const Block &block) const {
+    return (block.page * lines_per_page_) + (block.slot / format_.per_line());
+  }
   // Sequence numbers are signed at addresses of their own, which no block can have.
   static Address sequence_address(uint32_t index) { return (index * kLineBytes) | 1; }
 
@@ -157,36 +181,43 @@ private:
     for (Address offset = 0; offset < block_bytes_; offset += kLineBytes) {
       const Address line = block.address + offset;
       const ConstBytes cached = line == wanted ? ConstBytes() : hardware_.neighbours.cached(line);
-      std::ranges::copy(cached.empty() ? blocks_.read(block.number, offset, kLineBytes) : cached, &contents[offset]);
+      std::ranges::copy(cached.empty() ? blocks_.read(block.number, offset, kLineBytes) : cached,
+                        &contents[offset]);
       if (cached.empty())
         cipher_.pad(line, Bytes(contents).subspan(offset, kLineBytes), sequence);
       else
         on_chip |= 3U << (offset / kAesBytes);
     }
-    Arrival arrival = cipher_.time(hardware_, {block.region, block_bytes_, {wanted - block.address, kLineBytes}, on_chip, block.dynamic},
-                                   now + translation_cycles_);
+    Arrival arrival = cipher_.time(
+        hardware_,
+        {block.region, block_bytes_, {wanted - block.address, kLineBytes}, on_chip, block.dynamic},
+        now + translation_cycles_);
     ++arrival.verified;
-    if (!std::ranges::equal(cipher_.sign(block.address, ConstBytes(contents).first(block_bytes_), sequence),
-                            blocks_.read(block.number, block_bytes_, kAesBytes)))
+    if (!std::ranges::equal(
+            cipher_.sign(block.address, ConstBytes(contents).first(block_bytes_), sequence),
+            blocks_.read(block.number, block_bytes_, kAesBytes)))
       hardware_.violation("wrong signature on the block", arrival.verified);
     return arrival;
   }
 
   // The paper counts the operations as if none needed another's result, and so does this.
-  void write(const Block &block, Sequence sequence, const Plain &contents, Cycle now, size_t other_operations) {
+  void write(const Block &block, Sequence sequence, const Plain &contents, Cycle now,
+             size_t other_operations) {
     const Bytes stored = blocks_.write(block.number);
     const ConstBytes plain = ConstBytes(contents).first(block_bytes_);
     std::ranges::copy(plain, stored.begin());
     cipher_.pad(block.address, stored.first(block_bytes_), sequence);
     std::ranges::copy(cipher_.sign(block.address, plain, sequence), &stored[block_bytes_]);
     const size_t parts = block_bytes_ / kAesBytes;
-    const size_t operations = (2 * parts) + size_t{block.dynamic} + (encrypts_ ? parts + 1 : 0) + other_operations;
+    const size_t operations =
+        (2 * parts) + size_t{block.dynamic} + (encrypts_ ? parts + 1 : 0) + other_operations;
     hardware_.bus.write(block.region, stored.size(), hardware_.aes.run(now, operations));
   }
 
   void step_sequence(const Block &block, Page &page, LineCache::Entry &numbers, Cycle now) {
     const uint32_t index = sequence_index(block);
-    const size_t size = std::min<size_t>(kLineBytes, signed_bytes_ - (size_t{index % lines_per_page_} * kLineBytes));
+    const size_t size = std::min<size_t>(
+        kLineBytes, signed_bytes_ - (size_t{index % lines_per_page_} * kLineBytes));
     const auto before = numbers.bytes;
     const bool overflowed = format_.step(Bytes(numbers.bytes).first(kLineBytes), block.slot);
     numbers.dirty = page.root_changed = true;
@@ -200,7 +231,8 @@ private:
     for (uint32_t slot = first; overflowed && slot < first + format_.per_line(); ++slot) {
       if (slot == block.slot || !page.used[slot])
         continue;
-      const Block other = block_of(hardware_.line_number((block.number - block.slot + slot) * (block_bytes_ / kLineBytes)));
+      const Block other = block_of(
+          hardware_.line_number((block.number - block.slot + slot) * (block_bytes_ / kLineBytes)));
       Plain contents;
       now = read(other, format_.get(before, slot), other.address, contents, now).verified;
       write(other, format_.get(numbers.bytes, slot), contents, now, 0);
@@ -216,16 +248,20 @@ private:
     std::vector<uint32_t> missing;
     for (uint32_t index = first; index < first + lines_per_page_; ++index) {
       const LineCache::Entry *entry = cache_.find({this, 0, index});
-      std::ranges::copy(entry != nullptr ? ConstBytes(entry->bytes).first(kLineBytes) : sequences_.read(index), std::back_inserter(all));
+      std::ranges::copy(entry != nullptr ? ConstBytes(entry->bytes).first(kLineBytes)
+                                         : sequences_.read(index),
+                        std::back_inserter(all));
       if (entry == nullptr)
         missing.push_back(index);
     }
-    const size_t bytes = size_t{missing.back() - missing.front() + 1} * kLineBytes, parts = signed_bytes_ / kAesBytes;
+    const size_t bytes = size_t{missing.back() - missing.front() + 1} * kLineBytes,
+                 parts = signed_bytes_ / kAesBytes;
     const Cycle arrived = hardware_.bus.read(*hardware_.ram, bytes, now).after(bytes);
     const Cycle others = hardware_.aes.run(now, (2 * parts) - 1);
     now = std::max(others, hardware_.aes.run(arrived));
     ++sequence_misses_;
-    if (cipher_.mac(sequence_address(first), ConstBytes(all).first(signed_bytes_)) != pages_[block.page].root)
+    if (cipher_.mac(sequence_address(first), ConstBytes(all).first(signed_bytes_)) !=
+        pages_[block.page].root)
       hardware_.violation("wrong sequence numbers for the block", now);
 
     std::erase(missing, wanted);
@@ -263,7 +299,8 @@ private:
   void allocate(uint32_t number, Page &page, Cycle &now) {
     for (uint32_t index = 0; index < lines_per_page_; ++index)
       std::ranges::fill(sequences_.write((number * lines_per_page_) + index), 0);
-    page.root = cipher_.mac(sequence_address(number * lines_per_page_), std::vector<uint8_t>(signed_bytes_));
+    page.root = cipher_.mac(sequence_address(number * lines_per_page_),
+                            std::vector<uint8_t>(signed_bytes_));
     page.root_changed = true;
     xor_into(program_root_, *page.root);
     hardware_.bus.write(*hardware_.ram, size_t{lines_per_page_} * kLineBytes, now);

@@ -3,8 +3,8 @@
 //
 // A page is encrypted with a 64-bit block cipher, with pads, or not at all, and is checked by a
 // hash tree of its own, by MACs, or not at all. Its entry (PSPE) in a two-level table names its
-// policy (SP), and a second entry holds its tree's root. Both tables are the master block, which the
-// master tree protects.
+// policy (SP), and a second entry holds its tree's root. Both tables are the master block, which
+// the master tree protects.
 #include "merkle_tree.h"
 #include "sha256.h"
 
@@ -14,7 +14,8 @@
 namespace seal {
 namespace {
 
-constexpr uint32_t kLineBytes = 32, kHashBytes = 8, kArity = 4, kLinesPerPage = kPageBytes / kLineBytes;
+constexpr uint32_t kLineBytes = 32, kHashBytes = 8, kArity = 4,
+                   kLinesPerPage = kPageBytes / kLineBytes;
 constexpr uint32_t kPageTreeSpan = 256; // a page's lines, rounded up to a power of the arity
 constexpr uint32_t kEntryBytes = 8, kPolicyBytes = 16, kEntriesPerTable = 1024;
 
@@ -34,12 +35,17 @@ Digest hash_of(ConstBytes bytes) { return load<Digest>(sha256({bytes})); }
 
 class HashTree : public MerkleTree {
 public:
-  HashTree(Hardware &hardware, const std::string &name, uint64_t entries, uint64_t roots, LineCache &cache, Caches caches)
-      : MerkleTree(hardware, {name, kLineBytes, kHashBytes, kArity, divide_up(entries, kArity), roots}, cache,
-                   {.most_dirty = caches == kAlap ? cache.size() / kLineBytes / 2 : 0, .keeps_nodes = caches >= kAsap}) {}
+  HashTree(Hardware &hardware, const std::string &name, uint64_t entries, uint64_t roots,
+           LineCache &cache, Caches caches)
+      : MerkleTree(hardware,
+                   {name, kLineBytes, kHashBytes, kArity, divide_up(entries, kArity), roots}, cache,
+                   {.most_dirty = caches == kAlap ? cache.size() / kLineBytes / 2 : 0,
+                    .keeps_nodes = caches >= kAsap}) {}
 
 private:
-  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override { return hash_of(node); }
+  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
+    return hash_of(node);
+  }
   Arrival time_arrival(const Burst &burst) override {
     return {burst.after(kLineBytes), hardware_.hash.run(burst.after(kLineBytes))};
   }
@@ -50,10 +56,13 @@ private:
 class MasterBlock {
 public:
   MasterBlock(Hardware &hardware, uint32_t pages, LineCache &hashes, Caches caches)
-      : hardware_(hardware), caches_(caches), pages_(pages), lines_(hardware.allocate("master_block", divide_up(slave(pages), kArity), kLineBytes)),
+      : hardware_(hardware), caches_(caches), pages_(pages),
+        lines_(hardware.allocate("master_block", divide_up(slave(pages), kArity), kLineBytes)),
         tree_(hardware, "secbus.master_node", divide_up(slave(pages), kArity), 1, hashes, caches),
-        entries_(hardware.settings.number("secbus.pspe_cache", 4, 1024) * kEntryBytes, kEntryBytes, 1024),
-        policies_(hardware.settings.number("secbus.sp_cache", 1, 1024) * kPolicyBytes, kPolicyBytes, 1),
+        entries_(hardware.settings.number("secbus.pspe_cache", 4, 1024) * kEntryBytes, kEntryBytes,
+                 1024),
+        policies_(hardware.settings.number("secbus.sp_cache", 1, 1024) * kPolicyBytes, kPolicyBytes,
+                  1),
         misses_(hardware.counter("secbus.context_misses")) {}
 
   // Places, counted in entries.
@@ -109,7 +118,8 @@ private:
   }
 
   MasterLine fetch(uint32_t number, Cycle &now) {
-    const Cycle hashed = hardware_.hash.run(hardware_.bus.read(*hardware_.ram, kLineBytes, now).after(kLineBytes));
+    const Cycle hashed =
+        hardware_.hash.run(hardware_.bus.read(*hardware_.ram, kLineBytes, now).after(kLineBytes));
     const auto [expected, of_node] = tree_.entry(number, now);
     now = std::max(hashed, of_node.verified);
     if (expected == Digest{})
@@ -131,7 +141,8 @@ private:
   void write_victims(Cycle now) {
     for (LineCache *cache : {&entries_, &policies_})
       while (const std::optional<LineCache::Entry> victim = cache->take_victim(this))
-        store(cache == &policies_ ? policy(victim->key.index) : victim->key.index, load<uint64_t>(victim->bytes), now);
+        store(cache == &policies_ ? policy(victim->key.index) : victim->key.index,
+              load<uint64_t>(victim->bytes), now);
   }
 
   Hardware &hardware_;
@@ -146,10 +157,14 @@ private:
 // One tree for each page, each rooted in its page's slave entry.
 class PageTrees final : public HashTree {
 public:
-  PageTrees(Hardware &hardware, uint32_t pages, LineCache &cache, Caches caches, MasterBlock &master)
-      : HashTree(hardware, "secbus.node", uint64_t{pages} * kPageTreeSpan, pages, cache, caches), master_(master) {}
+  PageTrees(Hardware &hardware, uint32_t pages, LineCache &cache, Caches caches,
+            MasterBlock &master)
+      : HashTree(hardware, "secbus.node", uint64_t{pages} * kPageTreeSpan, pages, cache, caches),
+        master_(master) {}
 
-  static uint32_t number_of(const Line &line) { return (line.index / kLinesPerPage * kPageTreeSpan) + (line.index % kLinesPerPage); }
+  static uint32_t number_of(const Line &line) {
+    return (line.index / kLinesPerPage * kPageTreeSpan) + (line.index % kLinesPerPage);
+  }
 
 private:
   Digest read_root(uint32_t page, Cycle &when) override {
@@ -166,14 +181,17 @@ private:
 class SecBusEngine final : public Engine {
 public:
   explicit SecBusEngine(Hardware &hardware)
-      : hardware_(hardware),
-        caches_(static_cast<Caches>(hardware.settings.choice("secbus.caches", {"none", "contexts", "asap", "alap"}))),
-        pages_(hardware.lines / kLinesPerPage), lines_(hardware.allocate("lines", hardware.lines, kLineBytes)),
+      : hardware_(hardware), caches_(static_cast<Caches>(hardware.settings.choice(
+                                 "secbus.caches", {"none", "contexts", "asap", "alap"}))),
+        pages_(hardware.lines / kLinesPerPage),
+        lines_(hardware.allocate("lines", hardware.lines, kLineBytes)),
         macs_(hardware.allocate("macs", hardware.lines, kHashBytes)),
         hash_bytes_(hardware.settings.number("secbus.hash_cache", 1024, 64 << 20)),
-        master_hashes_(hash_bytes_ / 4, kLineBytes, 4), page_hashes_(hash_bytes_ - master_hashes_.size(), kLineBytes, 4),
-        master_(hardware, pages_, master_hashes_, caches_), trees_(hardware, pages_, page_hashes_, caches_, master_),
-        written_(hardware.lines), cipher_cycles_(hardware.settings.number("secbus.cipher_cycles", 1, 1000)),
+        master_hashes_(hash_bytes_ / 4, kLineBytes, 4),
+        page_hashes_(hash_bytes_ - master_hashes_.size(), kLineBytes, 4),
+        master_(hardware, pages_, master_hashes_, caches_),
+        trees_(hardware, pages_, page_hashes_, caches_, master_), written_(hardware.lines),
+        cipher_cycles_(hardware.settings.number("secbus.cipher_cycles", 1, 1000)),
         cipher_operations_(hardware.counter("secbus.cipher_operations")) {
     hardware.require_line_bytes(kLineBytes);
     cast128_set_key(&cipher_, hardware.random().data());
@@ -193,14 +211,18 @@ public:
     const Burst burst = hardware_.bus.read(line.region, kLineBytes, now);
     const Cycle arrived = burst.after(kLineBytes);
     Cycle ready = policy.confidentiality == kStreamCipher ? now : 0;
-    for (size_t bytes = CAST128_BLOCK_SIZE; policy.confidentiality != kClear && bytes <= kLineBytes; bytes += CAST128_BLOCK_SIZE)
-      ready = std::max(ready, policy.confidentiality == kBlockCipher ? burst.after(bytes) : 0) + cipher_cycles_;
+    for (size_t bytes = CAST128_BLOCK_SIZE; policy.confidentiality != kClear && bytes <= kLineBytes;
+         bytes += CAST128_BLOCK_SIZE)
+      ready = std::max(ready, policy.confidentiality == kBlockCipher ? burst.after(bytes) : 0) +
+              cipher_cycles_;
     ready = std::max(ready, arrived);
 
     Digest expected{};
-    Cycle verified = policy.integrity == kUnchecked ? ready : std::max(ready, hardware_.hash.run(arrived));
+    Cycle verified =
+        policy.integrity == kUnchecked ? ready : std::max(ready, hardware_.hash.run(arrived));
     if (policy.integrity == kMac) {
-      verified = std::max(verified, hardware_.bus.read(*hardware_.ram, kHashBytes, now).after(kHashBytes));
+      verified =
+          std::max(verified, hardware_.bus.read(*hardware_.ram, kHashBytes, now).after(kHashBytes));
     } else if (policy.integrity == kHashTree) {
       const auto [entry, of_node] = trees_.entry(PageTrees::number_of(line), now);
       expected = entry;
@@ -211,8 +233,9 @@ public:
     std::ranges::fill(plain, 0);
     if (written_[line.index]) {
       std::ranges::copy(lines_.read(line.index), plain.begin());
-      if (policy.integrity == kMac ? !std::ranges::equal(mac(line, plain), macs_.read(line.index))
-                                   : policy.integrity == kHashTree && trees_.as_entry(hash_of(plain)) != expected)
+      if (policy.integrity == kMac
+              ? !std::ranges::equal(mac(line, plain), macs_.read(line.index))
+              : policy.integrity == kHashTree && trees_.as_entry(hash_of(plain)) != expected)
         hardware_.violation("wrong MAC or hash of the line", verified);
       transform(line, policy, plain, false);
     }
@@ -225,7 +248,8 @@ public:
     written_[line.index] = true;
     std::ranges::copy(plain, stored.begin());
     transform(line, policy, stored, true);
-    now += policy.confidentiality == kClear ? 0 : cipher_cycles_ * (kLineBytes / CAST128_BLOCK_SIZE);
+    now +=
+        policy.confidentiality == kClear ? 0 : cipher_cycles_ * (kLineBytes / CAST128_BLOCK_SIZE);
     hardware_.bus.write(line.region, kLineBytes, now);
     if (policy.integrity == kMac) {
       std::ranges::copy(mac(line, stored), macs_.write(line.index).begin());
@@ -253,7 +277,8 @@ public:
       const uint32_t root = master_.slave(line.index / kLinesPerPage);
       footprint.metadata = trees_.path(PageTrees::number_of(line) / kArity);
       footprint.metadata.push_back(master_.probe(root));
-      std::ranges::copy(master_.tree().path(root / kArity / kArity), std::back_inserter(footprint.metadata));
+      std::ranges::copy(master_.tree().path(root / kArity / kArity),
+                        std::back_inserter(footprint.metadata));
     }
     return footprint;
   }
@@ -262,16 +287,21 @@ public:
   Cost cost() const override {
     const Integrity integrity = by_contents_.back().integrity;
     uint64_t per_page = integrity == kMac ? kLinesPerPage * kHashBytes : 0;
-    for (uint64_t nodes = kLinesPerPage; integrity == kHashTree && nodes > 1; per_page += nodes * kLineBytes)
+    for (uint64_t nodes = kLinesPerPage; integrity == kHashTree && nodes > 1;
+         per_page += nodes * kLineBytes)
       nodes = divide_up(nodes, kArity);
-    return {integrity == kUnchecked ? 0 : kHashBytes * 8, (pages_ * per_page) + master_.stored_bytes(),
-            kHashBytes + (caches_ >= kContextCaches ? master_.cache_bytes() : 0) + (caches_ >= kAsap ? hash_bytes_ : 0)};
+    return {integrity == kUnchecked ? 0 : kHashBytes * 8,
+            (pages_ * per_page) + master_.stored_bytes(),
+            kHashBytes + (caches_ >= kContextCaches ? master_.cache_bytes() : 0) +
+                (caches_ >= kAsap ? hash_bytes_ : 0)};
   }
 
 private:
   PagePolicy read_policy(const std::string &table) const {
-    return {static_cast<Confidentiality>(hardware_.settings.choice(table + ".confidentiality", {"none", "block", "stream"})),
-            static_cast<Integrity>(hardware_.settings.choice(table + ".integrity", {"none", "mac", "tree"}))};
+    return {static_cast<Confidentiality>(
+                hardware_.settings.choice(table + ".confidentiality", {"none", "block", "stream"})),
+            static_cast<Integrity>(
+                hardware_.settings.choice(table + ".integrity", {"none", "mac", "tree"}))};
   }
 
   PagePolicy chosen_policy(Address address) const {
@@ -295,18 +325,21 @@ private:
       const PagePolicy chosen = chosen_policy(line.address);
       entry = chosen.number() + 1;
       master_.write(MasterBlock::master(page), entry, now);
-      master_.write(MasterBlock::policy(chosen.number()), chosen.confidentiality | chosen.integrity << 8, now);
+      master_.write(MasterBlock::policy(chosen.number()),
+                    chosen.confidentiality | chosen.integrity << 8, now);
     }
     const uint64_t modes = master_.read(MasterBlock::policy(entry - 1), now);
     current_page_ = page;
-    current_policy_ = {static_cast<Confidentiality>(modes & 0xff), static_cast<Integrity>(modes >> 8)};
+    current_policy_ = {static_cast<Confidentiality>(modes & 0xff),
+                       static_cast<Integrity>(modes >> 8)};
     if (current_policy_.integrity == kHashTree)
       master_.walk(master_.slave(page), now);
     return current_policy_;
   }
 
   void transform(const Line &line, PagePolicy policy, Bytes bytes, bool encrypts) {
-    for (Address offset = 0; policy.confidentiality != kClear && offset < kLineBytes; offset += CAST128_BLOCK_SIZE) {
+    for (Address offset = 0; policy.confidentiality != kClear && offset < kLineBytes;
+         offset += CAST128_BLOCK_SIZE) {
       uint64_t address = line.address + offset;
       const Bytes chunk = bytes.subspan(offset, CAST128_BLOCK_SIZE), tweak = bytes_of(address);
       ++cipher_operations_;

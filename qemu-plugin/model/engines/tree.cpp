@@ -27,7 +27,9 @@ constexpr uint32_t kLinesPerNode = sizeof(Counters::minors);
 class CounterTree final : public MerkleTree {
 public:
   CounterTree(Hardware &hardware, LineCache &cache)
-      : MerkleTree(hardware, {"tree.node", kNodeBytes, kTagBytes, kArity, divide_up(hardware.lines, kLinesPerNode), kArity},
+      : MerkleTree(hardware,
+                   {"tree.node", kNodeBytes, kTagBytes, kArity,
+                    divide_up(hardware.lines, kLinesPerNode), kArity},
                    cache, {.checks = hardware.settings.flag("tree.check")}) {
     cmac_aes128_set_key(&cmac_, hardware.random().data());
   }
@@ -62,9 +64,12 @@ private:
 class TreeEngine final : public Engine {
 public:
   explicit TreeEngine(Hardware &hardware)
-      : hardware_(hardware), lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes + kTagBytes)),
-        cache_(hardware.share_of_data_cache("tree.cache_percent"), kNodeBytes, hardware.settings.number("tree.cache_ways", 1, 1024)),
-        tree_(hardware, cache_), ghash_cycles_(hardware.settings.number("tree.ghash_cycles", 1, 1000)),
+      : hardware_(hardware),
+        lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes + kTagBytes)),
+        cache_(hardware.share_of_data_cache("tree.cache_percent"), kNodeBytes,
+               hardware.settings.number("tree.cache_ways", 1, 1024)),
+        tree_(hardware, cache_),
+        ghash_cycles_(hardware.settings.number("tree.ghash_cycles", 1, 1000)),
         translation_cycles_(hardware.settings.number("data.translation_cycles", 0, 1000)),
         overflows_(hardware.counter("tree.overflows")) {
     gcm_aes128_set_key(&gcm_, hardware.random().data());
@@ -73,7 +78,8 @@ public:
   // The line does not wait for its counter, but the pads do. So a missing counter comes first.
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
     const MerkleTree::Node node = tree_.open(line.index / kLinesPerNode, false, now);
-    const Arrival arrival = read(line, load<Counters>(node.bytes).of(line.index), plain, now, node.arrival);
+    const Arrival arrival =
+        read(line, load<Counters>(node.bytes).of(line.index), plain, now, node.arrival);
     tree_.settle(now);
     return arrival;
   }
@@ -96,28 +102,36 @@ public:
 
   Footprint footprint(const Line &line, Address /*address*/) override {
     const Bytes stored = lines_.probe(line.index);
-    return {line.address, stored.first(hardware_.line_bytes), stored.last(kTagBytes), tree_.path(line.index / kLinesPerNode)};
+    return {line.address, stored.first(hardware_.line_bytes), stored.last(kTagBytes),
+            tree_.path(line.index / kLinesPerNode)};
   }
 
   Cost cost() const override {
-    return {uint64_t{kTagBytes} * 8, (uint64_t{hardware_.lines} * kTagBytes) + tree_.stored_bytes(), cache_.size() + tree_.root_bytes()};
+    return {uint64_t{kTagBytes} * 8, (uint64_t{hardware_.lines} * kTagBytes) + tree_.stored_bytes(),
+            cache_.size() + tree_.root_bytes()};
   }
 
 private:
   void set_nonce(const Line &line, uint64_t counter) {
-    std::array<uint32_t, 3> nonce{line.address, static_cast<uint32_t>(counter), static_cast<uint32_t>(counter >> 32)};
+    std::array<uint32_t, 3> nonce{line.address, static_cast<uint32_t>(counter),
+                                  static_cast<uint32_t>(counter >> 32)};
     gcm_aes128_set_iv(&gcm_, sizeof nonce, bytes_of(nonce).data());
   }
 
-  Arrival read(const Line &line, uint64_t counter, Bytes plain, Cycle now, const Arrival &of_counter) {
-    const Burst burst = hardware_.bus.read(line.region, lines_.record_bytes(), now + translation_cycles_);
+  Arrival read(const Line &line, uint64_t counter, Bytes plain, Cycle now,
+               const Arrival &of_counter) {
+    const Burst burst =
+        hardware_.bus.read(line.region, lines_.record_bytes(), now + translation_cycles_);
     const Cycle pads = hardware_.aes.run(of_counter.ready, plain.size() / kAesBytes);
     Cycle hashed = 0;
     for (size_t bytes = kAesBytes; bytes <= plain.size(); bytes += kAesBytes)
       hashed = std::max(hashed, burst.after(bytes)) + ghash_cycles_;
     hashed += ghash_cycles_; // the block of lengths
-    const Cycle compared = std::max({hashed, hardware_.aes.run(of_counter.ready), burst.after(lines_.record_bytes())}) + 1;
-    const Arrival arrival{std::max(pads, burst.after(plain.size())), std::max(compared, of_counter.verified)};
+    const Cycle compared = std::max({hashed, hardware_.aes.run(of_counter.ready),
+                                     burst.after(lines_.record_bytes())}) +
+                           1;
+    const Arrival arrival{std::max(pads, burst.after(plain.size())),
+                          std::max(compared, of_counter.verified)};
 
     if (counter == 0) {
       std::ranges::fill(plain, 0);
@@ -139,14 +153,16 @@ private:
     gcm_aes128_encrypt(&gcm_, plain.size(), stored.data(), plain.data());
     gcm_aes128_digest(&gcm_, kTagBytes, &stored[plain.size()]);
     const size_t parts = plain.size() / kAesBytes;
-    hardware_.bus.write(line.region, stored.size(), hardware_.aes.run(now, parts + 1) + ((parts + 1) * ghash_cycles_));
+    hardware_.bus.write(line.region, stored.size(),
+                        hardware_.aes.run(now, parts + 1) + ((parts + 1) * ghash_cycles_));
   }
 
   void step_major(Counters &counters, uint32_t written, Cycle now) {
     const Counters old = std::exchange(counters, {counters.major + 1, {}});
     const uint32_t first = written - (written % kLinesPerNode);
     std::vector<uint8_t> plain(hardware_.line_bytes);
-    for (uint32_t index = first; index < std::min(first + kLinesPerNode, hardware_.lines); ++index) {
+    for (uint32_t index = first; index < std::min(first + kLinesPerNode, hardware_.lines);
+         ++index) {
       if (index == written)
         continue;
       const Line line = hardware_.line_number(index);

@@ -10,9 +10,11 @@
 #ifdef __mips__
 #define RETURN_SUM "addu $v0, $a0, $a1\n1: beqz $zero, 2f\n2: jr $ra"
 #define ADDI "addiu "
+#define NOP_WORD "0"
 #else
 #define RETURN_SUM "add a0, a0, a1\n1: beqz zero, 2f\n2: ret"
 #define ADDI "addi "
+#define NOP_WORD "0x13"
 #endif
 
 __attribute__((naked)) static int sum(int first, int second) { __asm__(RETURN_SUM); }
@@ -34,6 +36,8 @@ zero:
 }
 
 int main(void) {
+  fflush(stdout);
+  __asm__ volatile(".word " NOP_WORD); // right at a return point
   printf("%d %d %d %d %d\n", triple(5), is_zero(0), is_zero(4), sum(40, 2), at_file_scope(3, 5));
   return 0;
 }

@@ -2,7 +2,7 @@
 //
 // RUN: all-ways %t %cc -I%{inputs} %s %{inputs}/print_results.c | FileCheck %s
 // RUN: all-ways %t %cc -I%{inputs} -g %s %{inputs}/print_results.c | FileCheck %s
-// CHECK: 55 12 30 77 5 3 9
+// CHECK: 55 12 30 77 5 3 9 21
 
 #include "isa.inc"
 
@@ -10,7 +10,8 @@
     .balign 4
     .globl cases
 cases:
-    .word sum, falls_into_function, through_table, data_among_code, raw_words, dot, macros, 0
+    .word sum, falls_into_function, through_table, data_among_code, raw_words, dot, macros
+    .word ends_in_call, 0
 
     .text
 sum:
@@ -52,8 +53,11 @@ data_among_code:
 
 FUNCTION(raw_words)
     .word   NOP_WORD
-    li      RESULT, 5
-    .word   NOP_WORD
+    li      RESULT, 0
+    li      T0, 5
+1:  .word   NOP_WORD
+    ADDI    RESULT, RESULT, 1
+    bne     RESULT, T0, 1b
 #ifdef __mips__
     .insn
 #endif
@@ -74,4 +78,14 @@ macros:
     li      T1, 7
     div     RESULT, T0, T1  // on MIPS, a sequence with labels of its own
     .subsection 1
+    RETURN
+
+    .section .text.runs_on, "ax", @progbits
+ends_in_call:
+    ADDI    T2, RA, 0
+    li      RESULT, 14
+1:  jal     fallen_into
+    .section .text.runs_on_into, "ax", @progbits
+    .balign 4
+    ADDI    RA, T2, 0
     RETURN

@@ -3,6 +3,7 @@
 // DEFINE: %{link} = %cc -I%{inputs} -nostdlib -fseal=stream %s -o %t
 // RUN: exits-with 1 %{link} -DPADDING | FileCheck %s --check-prefix=PADDING
 // RUN: exits-with 1 %{link} -DDATA | FileCheck %s --check-prefix=DATA
+// RUN: exits-with 1 %{link} -DOFFSET | grep "holds an address that counts bytes"
 // RUN: exits-with 1 %{link} -DTRAP_PC | FileCheck %s --check-prefix=TRAP-PC
 // RUN: %{link} -DTRAP_PC -Xseal --allow-unsaved-base
 // RUN: %if mipsel %{ exits-with 1 %{link} -DDELAY_SLOT | FileCheck %s --check-prefix=DELAY-SLOT %}
@@ -17,9 +18,7 @@
 
 FUNCTION(_start)
 #if defined PADDING
-    la      T0, early
-    jr      T0
-    .byte   0, 0, 0, 0
+    RETURN
 early:
     .balign 64
     RETURN
@@ -29,6 +28,10 @@ early:
     .data
 words:
     .word   NOP_WORD
+#elif defined OFFSET
+    RETURN
+    .data
+    .word   _start + 4
 #elif defined TRAP_PC
     SET_TRAP_PC(A0)
     TRAP_RETURN

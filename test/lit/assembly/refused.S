@@ -1,6 +1,7 @@
 // What sealing would break is refused, with its line and the way out. `line` takes all of it.
 //
 // RUN: not %cc -I%{inputs} -fseal=stream -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: %if mipsel %{ not %cc -I%{inputs} -fseal=stream -DCALL -c %s -o %t.o 2>&1 | grep "a conditional call" %}
 // RUN: %cc -I%{inputs} -fseal=line -c %s -o %t.o
 
 #include "isa.inc"
@@ -35,13 +36,23 @@ vectors:
 // CHECK: refused.S:[[@LINE+1]]:{{.*}}error: {{.*}} code that is found by its offset{{.*}} .org
     JUMP    run
 
-#ifdef __mips__
-// RUN: %if mipsel %{ not %cc -I%{inputs} -fseal=stream -DCALL -c %s -o %t.o 2>&1 | grep 'a conditional call' %}
 #ifdef CALL
     bgezal  A0, run
 #endif
-#endif
 
-    .data
-// CHECK: error: {{.*}} an address that counts bytes from 'run'
-    .word   run + 4
+
+FUNCTION(indirectly)
+    la      T0, 1f
+    ADD     T0, T0, A0
+    JUMP    2f
+// CHECK: refused.S:[[@LINE+1]]:{{.*}}error: {{.*}} a jump to a computed address
+2:  jr      T0
+1:  .set    past, 1b + 4
+    la      T0, past
+// CHECK: refused.S:[[@LINE+1]]:{{.*}}error: {{.*}} a jump to a computed address
+    jr      T0
+
+loads_what_it_runs_into:
+    la      T0, 3f
+// CHECK: error: {{.*}} bytes that may be either data or instructions
+3:  .word   NOP_WORD

@@ -4,7 +4,9 @@
 // REQUIRES: riscv32
 // RUN: %cc -I%{inputs} -nostdlib -fseal=stream %s -o %t && exits-with 7 seal run %t
 // RUN: not %cc -I%{inputs} -fseal=stream -fseal-iv=inline -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: code that is found by its offset
+// RUN: %cc -I%{inputs} -nostdlib -fseal=stream -DNOPS %s -o %t && exits-with 7 seal run %t
+// RUN: not %cc -I%{inputs} -fseal=stream -fseal-iv=inline -DLABELS -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: error: {{.*}} use -fseal-iv=pc
 
 #include "isa.inc"
 
@@ -27,9 +29,22 @@ table:
     .option push
     .option norvc
     .option norelax
+#if defined NOPS
+    j       wrong
+    .rept 8
+    nop
+    .endr
+#elif defined LABELS
+    .irp number, 0, 1, 2, 3, 4, 5, 6
+entry\number:
+    j       wrong
+    .endr
+entry7:
+#else
     .rept 7
     j       wrong
     .endr
+#endif
     j       timer
     .option pop
 wrong:

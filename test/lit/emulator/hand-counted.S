@@ -27,8 +27,12 @@ FUNCTION(_start)
 // RUN: holds 'a.cycles == 30 + 2 * (30 + 18)' %t.json
 //
 // A signed block adds 1 cycle to find it, and 13 after its last word (12 for AES, 1 to compare).
-// RUN: seal run --stats %t.json %t.line
+// RUN: seal run --set code.speculation=0 --set data.engine=none --stats %t.json %t.line
 // RUN: holds '(a.cycles, a.stalls.code_engine) == (126 + 14, 14)' %t.json
+//
+// Running 4 instructions before they are verified hides 4 of those.
+// RUN: seal run --machine rogers --set code.speculation=4 --set data.engine=none --stats %t.json %t.line
+// RUN: holds 'a.cycles == 126 + 10' %t.json
     li      T0, 0x81000000
     lw      A0, 0(T0)
     ADDI    T1, A0, 5

@@ -15,6 +15,8 @@ StringRef libraries(const opt::ArgList &Args) {
   if (const opt::Arg *Refused = Args.getLastArg(OPT_mhard_float, OPT_mbig_endian, OPT_mabicalls))
     fail(Refused->getSpelling() +
          " is not supported: the chip is little-endian, with soft floats and static code");
+  if (Args.getLastArgValue(OPT_mfloat_abi_EQ, "soft") != "soft")
+    fail("hard floats are not supported: the chip has no floating-point unit");
   const StringRef Cpu = Args.getLastArgValue(OPT_march_EQ, "mips32r2");
   if (Cpu != "mips32r2" && Cpu != "mips32")
     fail("-march=" + Cpu + " is not supported: the chip is a mips32r2");
