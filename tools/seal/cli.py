@@ -139,6 +139,12 @@ def _engine_flags(_options: Namespace) -> int:
     return 0
 
 
+def _bench(options: Namespace) -> int:
+    from seal.bench.command import bench
+
+    return bench(options)
+
+
 def _number(text: str) -> int:
     try:
         return parse_number(text)
@@ -315,6 +321,15 @@ def _parser() -> ArgumentParser:
         "print the compiler flags for an engine plugin",
         "clang++-22 mine.cpp $(seal engine-flags) -o mine.so",
     )
+
+
+    bench = command(
+        "bench", _bench, "measure what each design costs", "seal bench --only aes,lua -o results"
+    )
+    if sys.argv[1:2] == ["bench"]:
+        from seal.bench.options import add_arguments
+
+        add_arguments(bench)
     return parser
 
 

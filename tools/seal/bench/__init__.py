@@ -1,0 +1,1 @@
+"""`seal bench`: programs on designs, each against its unprotected baseline."""

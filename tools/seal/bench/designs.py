@@ -1,0 +1,71 @@
+"""Reads designs.toml: the ways to protect a program that are compared."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from seal.errors import SealError
+
+# The machine keys that an unprotected run never reads.
+PROTECTION_KEYS = (
+    "code.",
+    "data.",
+    "cipher.",
+    "aes.",
+    "hash.",
+    "tree.",
+    "rogers.",
+    "mtree.",
+    "chtree.",
+    "peice.",
+    "secbus.",
+)
+GROUPS = {"main": "On one machine", "presets": "Each on its paper's machine"}
+
+
+class Design(NamedTuple):
+    name: str
+    group: str
+    description: str
+    scheme: str
+    machine: str
+    flags: tuple[str, ...]
+    install: tuple[str, ...]
+    assignments: tuple[str, ...]
+
+    @property
+    def compiler_flags(self) -> tuple[str, ...]:
+        """`line` changes no code, so it seals the baseline's own file."""
+        return ("-fseal=stream", *self.flags) if self.scheme == "stream" else self.flags
+
+
+def _check(design: Design) -> None:
+    if design.group not in GROUPS:
+        raise SealError(f"design {design.name}: group must be one of {', '.join(GROUPS)}")
+    fair = design.machine == "default" and all(
+        each.startswith(PROTECTION_KEYS) for each in design.assignments
+    )
+    if design.group == "main" and not fair:
+        raise SealError(
+            f"design {design.name}: the main group may change only protection keys of `default`"
+        )
+
+
+def load() -> dict[str, Design]:
+    table = tomllib.loads(Path(__file__).with_name("designs.toml").read_text("utf-8"))
+    designs = {
+        name: Design(
+            name,
+            fields["group"],
+            fields["description"],
+            fields["scheme"],
+            fields["machine"],
+            tuple(fields.get("flags", [])),
+            tuple(fields.get("install", [])),
+            tuple(f"{key}={value}" for key, value in fields.get("set", {}).items()),
+        )
+        for name, fields in table.items()
+    }
+    for design in designs.values():
+        _check(design)
+    return designs
