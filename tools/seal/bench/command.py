@@ -64,7 +64,12 @@ def _measure(options: Namespace) -> Results:
     axes = sweep.parse(options.sweep, options.set)
     own = _own_program(options)
     names = _choose("workload", options.only, workloads.names())
-    chosen, targets = _designs(options.designs, own, notes), _targets(options.target, own)
+    # A paper's machine with other keys is not the paper's, and may lack the part that they size.
+    usual = "main" if options.set or axes else None
+    chosen = _designs(usual if options.designs is None else options.designs, own, notes)
+    targets = _targets(options.target, own)
+    if any(flag.startswith("-fseal=") for flag in options.cflag):
+        raise SealError("--cflag reaches the baseline too; choose the scheme with --designs")
     for design in chosen:
         for point in sweep.points(axes):  # a wrong key must not wait for the builds
             sweep.machine_key(sweep.setup_of(design, options.set, point), True)

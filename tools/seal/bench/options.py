@@ -32,7 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     several("--arguments", str, "ARG", "for your program; write --arguments=-v for a dash")
     several("--input", Path, "FILE", "files to copy into the folder where your program runs")
     add("--only", metavar="NAME,...", help="these workloads of the suite (default: all)")
-    add("--designs", metavar="NAME,...", help="these designs or groups of them (default: all)")
+    add(
+        "--designs", metavar="NAME,...", help="or groups (default: all; main with --set or --sweep)"
+    )
     add("--target", action="append", choices=TARGET_NAMES, help="repeatable (default: all)")
     repeatable("--set", "KEY=VALUE", "change one machine key in every design")
     repeatable("--sweep", "KEY=A,B", "try each value of a machine key")

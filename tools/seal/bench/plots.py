@@ -94,5 +94,7 @@ def along_key(summary: list[Row], key: str) -> str:
         panel.set(xlabel=key, ylabel="overhead")
         panel.yaxis.set_major_formatter(PercentFormatter(1))
         panel.grid(axis="y")
+        panel.update_datalim([(0, 0)])  # a cut axis would make small differences look large
+        panel.autoscale_view()
     figure.legend(handles=figure.axes[0].lines, loc="outside right upper", frameon=False)
     return _svg(figure)

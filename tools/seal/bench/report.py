@@ -20,6 +20,8 @@ def _sweep_plots(summary: list[Row], keys: list[str]) -> Iterator[Row]:
             for row in summary
         ]
         for some in grouped(rows, "others"):
+            if not any(row["passed"] for row in some):
+                continue
             title = f"By {key}" + (f", at {some[0]['others']}" if some[0]["others"] else "")
             yield {"title": title, "svg": plots.along_key(some, key)}
 
