@@ -9,7 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TASKS = 3, STACK_BYTES = 4096, SLICE_CYCLES = 3001 };
+/* It must be longer than a switch takes, or no task gets anywhere. */
+#ifndef SLICE_CYCLES
+#define SLICE_CYCLES 3001
+#endif
+
+enum { TASKS = 3, STACK_BYTES = 4096 };
 
 struct task {
     const char *name;

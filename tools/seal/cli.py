@@ -322,7 +322,6 @@ def _parser() -> ArgumentParser:
         "clang++-22 mine.cpp $(seal engine-flags) -o mine.so",
     )
 
-
     bench = command(
         "bench", _bench, "measure what each design costs", "seal bench --only aes,lua -o results"
     )

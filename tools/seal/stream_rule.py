@@ -137,7 +137,10 @@ class StreamCode:
 
         # The compiler branches to the end of a function for what cannot happen.
         past_padding = np.array(sorted(self._padding.values()), np.int64)
-        for address in wrong[~among(wrong, self._ends) & ~among(wrong, past_padding)][:1]:
+        harmless = (among(wrong, self._ends) | among(wrong, past_padding)) & ~among(
+            wrong, self._claimed
+        )
+        for address in wrong[~harmless][:1]:
             sources = decoded.sources[decoded.targets == address]
             if len(sources):
                 self._refuse(

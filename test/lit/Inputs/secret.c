@@ -6,7 +6,10 @@ enum { WORDS = 6000 };
 
 char read_secret[64], computed_secret[64];
 static unsigned table[WORDS];
-volatile unsigned balance __attribute__((aligned(64)));
+// No other line that is written shares its counters, or a replay of those would break that line.
+volatile unsigned balance[1024] __attribute__((aligned(4096)));
+
+__asm__(".globl deposits; .set deposits, balance + 2048");
 
 int main(void) {
   if (fgets(read_secret, sizeof read_secret, stdin) == NULL)
@@ -15,10 +18,10 @@ int main(void) {
     computed_secret[i] = read_secret[i] ^ ' ';
   unsigned state = 1;
   for (int round = 0; round < 4; round++) {
-    balance += 100;
+    balance[512] += 100;
     for (int i = 0; i < WORDS; i++)
       state = table[(i * 37) % WORDS] += state + (unsigned)computed_secret[i % 16];
   }
-  printf("%u %08x\n", balance, state);
+  printf("%u %08x\n", balance[512], state);
   return 0;
 }

@@ -61,12 +61,16 @@ def _targets(asked: list[str] | None, own: Program | None) -> list[str]:
 
 def _measure(options: Namespace) -> Results:
     notes: list[str] = []
-    axes = sweep.parse(options.sweep, options.set)
+    axes = sweep.parse(options.sweep, options.set, next(iter(options.machine), "default"))
     own = _own_program(options)
     names = _choose("workload", options.only, workloads.names())
     # A paper's machine with other keys is not the paper's, and may lack the part that they size.
     usual = "main" if options.set or axes else None
-    chosen = _designs(usual if options.designs is None else options.designs, own, notes)
+    chosen = [designs.of_machine_file(path, options.scheme) for path in options.machine]
+    if options.designs is not None or not chosen:
+        chosen += _designs(usual if options.designs is None else options.designs, own, notes)
+    if len({design.name for design in chosen}) < len(chosen):
+        raise SealError("each --machine file needs a name that no other design has")
     targets = _targets(options.target, own)
     if any(flag.startswith("-fseal=") for flag in options.cflag):
         raise SealError("--cflag reaches the baseline too; choose the scheme with --designs")

@@ -12,6 +12,7 @@ PROTECTION_KEYS = (
     "data.",
     "cipher.",
     "aes.",
+    "bus.waits_for_verification",
     "hash.",
     "tree.",
     "rogers.",
@@ -20,7 +21,11 @@ PROTECTION_KEYS = (
     "peice.",
     "secbus.",
 )
-GROUPS = {"main": "On one machine", "presets": "Each on its paper's machine"}
+GROUPS = {
+    "main": "On one machine",
+    "presets": "Each on its paper's machine",
+    "own": "On your machines",
+}
 
 
 class Design(NamedTuple):
@@ -49,6 +54,19 @@ def _check(design: Design) -> None:
         raise SealError(
             f"design {design.name}: the main group may change only protection keys of `default`"
         )
+
+
+def of_machine_file(path: str, scheme: str) -> Design:
+    return Design(
+        Path(path).stem,
+        "own",
+        f"{path}, with {scheme}",
+        scheme,
+        str(Path(path).absolute()),
+        (),
+        (),
+        (),
+    )
 
 
 def load() -> dict[str, Design]:

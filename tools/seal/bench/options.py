@@ -35,6 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--designs", metavar="NAME,...", help="or groups (default: all; main with --set or --sweep)"
     )
+    repeatable("--machine", "FILE", "a design of your own: this machine file, with --scheme")
+    add(
+        "--scheme", choices=["stream", "line"], default="line", help="for --machine (default: line)"
+    )
     add("--target", action="append", choices=TARGET_NAMES, help="repeatable (default: all)")
     repeatable("--set", "KEY=VALUE", "change one machine key in every design")
     repeatable("--sweep", "KEY=A,B", "try each value of a machine key")

@@ -65,15 +65,8 @@ def _failure(case: Case, sealed: Record, baseline: Record) -> str | None:
     return _fault(sealed, *expected)
 
 
-def _protection(statistics: Row) -> Row:
-    # TEMPORARY: zeros for an emulator that does not report `protection` yet. Once it does, this
-    # function is statistics["protection"].
-    names = "code_signature_bits data_signature_bits on_chip_bytes metadata_bytes protected_bytes"
-    return dict.fromkeys(names.split(), 0) | dict(statistics.get("protection", {}))
-
-
 def _figures(case: Case, sealed: Row, baseline: Row) -> Row:
-    protection = _protection(sealed)
+    protection = sealed["protection"]
     return {
         "overhead": sealed["cycles"] / baseline["cycles"] - 1,
         "code_signature_bits": protection["code_signature_bits"],

@@ -3,12 +3,14 @@
 import itertools
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from seal import machine
 from seal.bench import identity
 from seal.bench.designs import PROTECTION_KEYS, Design
 from seal.errors import SealError
+from seal.files import read_input
 
 Axes = dict[str, list[str]]
 Point = tuple[tuple[str, str], ...]
@@ -26,14 +28,18 @@ class Setup(NamedTuple):
 @cache
 def machine_key(setup: Setup, protected: bool) -> str:
     """The same for any two setups on which a program must count the same."""
-    keys = machine.resolve(setup.preset, list(setup.assignments)).items()
+    resolved = machine.resolve(setup.preset, list(setup.assignments))
+    if plugin := resolved["data.plugin"]:
+        resolved["data.plugin"] = identity.digest(read_input(Path(str(plugin))))
+    keys = resolved.items()
     return identity.key_of(
         {key: value for key, value in keys if protected or not key.startswith(PROTECTION_KEYS)}
     )
 
 
-def parse(sweeps: list[str], assignments: list[str]) -> Axes:
-    machine.resolve("default", assignments)
+def parse(sweeps: list[str], assignments: list[str], base: str) -> Axes:
+    """Checks the keys against the machine `base`."""
+    machine.resolve(base, assignments)
     fixed = {each.partition("=")[0].strip() for each in assignments}
     axes: Axes = {}
     for text in sweeps:
@@ -44,7 +50,7 @@ def parse(sweeps: list[str], assignments: list[str]) -> Axes:
         if key in axes or key in fixed:
             raise SealError(f"--sweep {text}: {key} is already swept or set")
         try:
-            machines = {machine_key(Setup("default", (f"{key}={each}",)), True) for each in values}
+            machines = {machine_key(Setup(base, (f"{key}={each}",)), True) for each in values}
         except SealError as error:
             raise SealError(str(error).replace("--set", "--sweep", 1)) from error
         if len(machines) < len(values):
