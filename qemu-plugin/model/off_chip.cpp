@@ -128,6 +128,8 @@ void OffChip::write_back(Address line, ConstBytes plain, Cycle now) {
 }
 
 void OffChip::write_l2_victims(Cycle now) {
+  if (!hardware.l2)
+    return;
   while (const std::optional<LineCache::Entry> victim = hardware.l2->take_victim(this))
     write_to_engine(victim->key.index * hardware.line_bytes,
                     ConstBytes(victim->bytes).first(hardware.line_bytes), now);

@@ -156,8 +156,9 @@ private:
     bool dynamic;
   };
   struct Page {
-    std::bitset<128> used;        // part of the page table, which the paper trusts
-    std::optional<AesBlock> root; // while the page is in the TLB
+    std::bitset<128> used; // part of the page table, which the paper trusts
+    AesBlock root{};       // valid while the page is in the TLB
+    bool in_tlb = false;
     bool root_changed = false;
   };
 
@@ -223,7 +224,7 @@ private:
     numbers.dirty = page.root_changed = true;
     for (const ConstBytes version : {ConstBytes(before), ConstBytes(numbers.bytes)}) {
       const AesBlock part = cipher_.mac(sequence_address(index), version.first(size));
-      xor_into(page.root.value(), part);
+      xor_into(page.root, part);
       xor_into(program_root_, part);
     }
     overflows_ += overflowed ? 1 : 0;
@@ -284,7 +285,7 @@ private:
   Page &enter_page(uint32_t number, Cycle &now) {
     const auto [place, is_new] = pages_.try_emplace(number);
     Page &page = place->second;
-    if (page.root)
+    if (page.in_tlb)
       return page;
     if (is_new)
       allocate(number, page, now);
@@ -293,6 +294,7 @@ private:
     if (tlb_.size() == tlb_entries_)
       leave_oldest_page(now);
     tlb_.push_back(number);
+    page.in_tlb = true;
     return page;
   }
 
@@ -302,7 +304,7 @@ private:
     page.root = cipher_.mac(sequence_address(number * lines_per_page_),
                             std::vector<uint8_t>(signed_bytes_));
     page.root_changed = true;
-    xor_into(program_root_, *page.root);
+    xor_into(program_root_, page.root);
     hardware_.bus.write(*hardware_.ram, size_t{lines_per_page_} * kLineBytes, now);
     now = hardware_.aes.run(now, 2 * signed_bytes_ / kAesBytes);
   }
@@ -310,7 +312,7 @@ private:
   void check_roots(uint32_t number, Page &page, Cycle &now) {
     AesBlock sum{};
     for (const auto &[other, state] : pages_)
-      xor_into(sum, state.root ? ConstBytes(*state.root) : roots_.read(other));
+      xor_into(sum, state.in_tlb ? ConstBytes(state.root) : roots_.read(other));
     const size_t bytes = (pages_.size() - tlb_.size()) * kAesBytes;
     now = hardware_.bus.read(*hardware_.ram, bytes, now).after(bytes);
     ++root_checks_;
@@ -322,10 +324,10 @@ private:
   void leave_oldest_page(Cycle now) {
     Page &page = pages_[tlb_.front()];
     if (std::exchange(page.root_changed, false)) {
-      std::ranges::copy(page.root.value(), roots_.write(tlb_.front()).begin());
+      std::ranges::copy(page.root, roots_.write(tlb_.front()).begin());
       hardware_.bus.write(*hardware_.ram, kAesBytes + divide_up(blocks_per_page_, 8), now);
     }
-    page.root.reset();
+    page.in_tlb = false;
     tlb_.pop_front();
   }
 

@@ -15,6 +15,7 @@ import lit.Test
 ROOT = Path(__file__).resolve().parents[3]
 LEVELS = "-O0", "-O2", "-Oz"
 CYCLE_LIMIT = 124
+CPU_LIMIT = "prlimit", "--cpu=30"  # stock Clang takes many minutes over a few tests
 
 
 def seal(*arguments):
@@ -45,15 +46,15 @@ class MismatchError(Exception):
     pass
 
 
-def build(target, arguments, output):
-    command = ["sealcc", f"--target={target}", "-w", *arguments, "-lm", "-o", output]
+def build(target, arguments, output, prefix=()):
+    command = [*prefix, "sealcc", f"--target={target}", "-w", *arguments, "-lm", "-o", output]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     return f"{shlex.join(command)}\n{result.stderr}" if result.returncode else None
 
 
 def compare(target, arguments, max_cycles):
     """Why the program fails plain, or None. Raises if it fails only when sealed."""
-    if errors := build(target, arguments, "plain"):
+    if errors := build(target, arguments, "plain", CPU_LIMIT):
         return "does not link" if "ld.lld: error" in errors else "Clang does not compile it"
     status, expected, _ = seal("run", "--unprotected", f"--max-cycles={max_cycles}", "plain")
     if status != 0:
