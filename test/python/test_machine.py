@@ -44,7 +44,7 @@ def test_mistakes_are_named(tmp_path, contents, message):
         ("icache.size=3000", "icache.size is 3000, but must be"),
         ("icache.size=1G", "from 0 to 67108864"),
         ("code.engine=imag", "must be one of none, image"),
-        ("regions.flash.address=0x80001000", "regions ram and flash overlap"),
+        ("regions.flash.address=0x80001000", "regions flash and ram overlap"),
         ("regions.extra.size=4K", "no regions.extra.address"),
     ],
 )
