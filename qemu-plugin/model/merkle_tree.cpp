@@ -34,6 +34,18 @@ Digest MerkleTree::as_entry(Digest digest) const {
   return digest == Digest{} ? Digest{1} : digest;
 }
 
+// The same bytes give the same digest, so the host recomputes it only for other bytes.
+const Digest &MerkleTree::entry_for(uint32_t level, uint32_t index, ConstBytes node) {
+  const LineCache::Key key{this, level, index};
+  Digested &last = digested_[(index - (level * kDigestsKept / 8)) % kDigestsKept];
+  if (last.key != key || std::memcmp(last.node.data(), node.data(), node.size()) != 0) {
+    last.key = key;
+    std::ranges::copy(node, last.node.begin());
+    last.entry = as_entry(digest(level, index, node));
+  }
+  return last.entry;
+}
+
 // The addresses of all missing nodes are known at once, so their bursts follow each other, lowest
 // first. The checks then run downwards from the first trusted digest.
 LineCache::Entry &MerkleTree::fetch(uint32_t level, uint32_t index, Arrival &arrival) {
@@ -64,7 +76,7 @@ LineCache::Entry &MerkleTree::fetch(uint32_t level, uint32_t index, Arrival &arr
     if (expected != Digest{}) {
       std::ranges::copy(levels_[next.level]->read(next.index), node.begin());
       decrypt(next.level, next.index, node);
-      if (policy_.checks && as_entry(digest(next.level, next.index, node)) != expected)
+      if (policy_.checks && entry_for(next.level, next.index, node) != expected)
         hardware_.violation("wrong tree node above the line", trusted);
     }
     entry.verified = trusted;
@@ -93,7 +105,7 @@ void MerkleTree::write_back(LineCache::Entry node, Cycle now) {
   std::erase(dirty_, node.key);
   const Bytes bytes = Bytes(node.bytes).first(shape_.node_bytes);
   refresh(bytes);
-  const Digest sum = as_entry(digest(level, index, bytes));
+  const Digest sum = entry_for(level, index, bytes);
   encrypt(level, index, bytes);
   std::ranges::copy(bytes, levels_[level]->write(index).begin());
   ++writes_;

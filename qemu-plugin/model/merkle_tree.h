@@ -56,6 +56,7 @@ public:
   uint64_t root_bytes() const { return roots_.size() * shape_.entry_bytes; }
 
 protected:
+  // Must depend on its arguments alone.
   virtual Digest digest(uint32_t level, uint32_t index, ConstBytes node) = 0;
   // When a node that arrives in this burst is plain, and when its digest is known.
   virtual Arrival time_arrival(const Burst &burst) = 0;
@@ -75,6 +76,14 @@ protected:
   Hardware &hardware_;
 
 private:
+  struct Digested {
+    LineCache::Key key;
+    std::array<uint8_t, LineCache::kLongestLine> node;
+    Digest entry;
+  };
+  static constexpr size_t kDigestsKept = 8192;
+
+  const Digest &entry_for(uint32_t level, uint32_t index, ConstBytes node);
   Node open(uint32_t level, uint32_t index, bool to_change, Cycle now);
   LineCache::Entry &fetch(uint32_t level, uint32_t index, Arrival &arrival);
   void write_back(LineCache::Entry node, Cycle now);
@@ -86,7 +95,8 @@ private:
   Policy policy_;
   std::vector<Area *> levels_;
   std::vector<Digest> roots_;
-  std::deque<LineCache::Key> dirty_; // oldest first; kept only under a limit
+  std::vector<Digested> digested_{kDigestsKept}; // the host's, not the chip's
+  std::deque<LineCache::Key> dirty_;             // oldest first; kept only under a limit
   uint64_t &reads_, &writes_;
 };
 
