@@ -1,5 +1,8 @@
 """The one exception that commands turn into a message."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SealError(Exception):
     """A problem that the user can mend: the thing and the cause, then perhaps the way out."""
@@ -7,3 +10,12 @@ class SealError(Exception):
     def __init__(self, message: str, note: str | None = None) -> None:
         super().__init__(message)
         self.note = note
+
+
+@contextmanager
+def about(name: object) -> Iterator[None]:
+    """Puts a file's name before the errors that its contents cause."""
+    try:
+        yield
+    except SealError as error:
+        raise SealError(f"{name}: {error}", error.note) from error

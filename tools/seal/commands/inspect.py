@@ -1,0 +1,29 @@
+"""Shows what a sealed file says of itself. It needs no key."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from seal.errors import about
+from seal.files import read_input
+
+EXAMPLES = """\
+examples:
+  seal inspect app
+  seal inspect app --json"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--json", action="store_true")
+
+
+def main(options: Namespace) -> int:
+    from seal.examine import as_text, describe
+
+    file = read_input(options.file)
+    with about(options.file):
+        facts = describe(file)
+    print(json.dumps(facts, indent=2) if options.json else as_text(facts))
+    return 0
