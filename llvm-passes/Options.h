@@ -9,7 +9,7 @@ namespace seal {
 
 enum class Scheme : uint8_t { Stream, Line };
 enum class IvScheme : uint8_t { Pc, Inline, Mixed };
-enum class SuperblockMode : uint8_t { None, Merge };
+enum class SuperblockMode : uint8_t { None, Merge, Grow };
 
 extern llvm::cl::opt<Scheme> SchemeOption;
 extern llvm::cl::opt<IvScheme> IvOption;

@@ -129,9 +129,13 @@ cl::opt<IvScheme> IvOption("seal-iv", cl::desc("Where a superblock's IV comes fr
                                       clEnumValN(IvScheme::Mixed, "mixed", "both")));
 
 cl::opt<SuperblockMode> SuperblockOption(
-    "seal-superblocks", cl::desc("How superblocks are formed"), cl::init(SuperblockMode::Merge),
+    "seal-superblocks", cl::desc("How superblocks are formed"), cl::init(SuperblockMode::Grow),
     cl::values(clEnumValN(SuperblockMode::None, "none", "one for each basic block"),
-               clEnumValN(SuperblockMode::Merge, "merge", "as few as the layout allows")));
+               clEnumValN(SuperblockMode::Merge, "merge", "as few as the layout allows"),
+               clEnumValN(SuperblockMode::Grow, "grow", "longer ones, by copying blocks")));
+
+cl::list<unsigned> CostsOption("seal-costs", cl::CommaSeparated,
+                               cl::desc("What `seal costs` prints for the machine to tune for"));
 
 cl::opt<bool> FixFallThroughsOption("seal-fall-throughs", cl::init(true), cl::Hidden,
                                     cl::desc("Turn off to see the signer refuse the program"));

@@ -13,31 +13,23 @@ using namespace llvm;
 namespace seal {
 namespace {
 
-std::string oneOf(StringRef Argument, std::initializer_list<StringRef> Choices) {
-  const auto [Name, Value] = Argument.split('=');
-  if (!is_contained(Choices, Value))
-    fail(Argument + " is not an option; " + Name + "= takes " + join(Choices, ", "), WrongUsage);
-  return Value.str();
-}
-
 void readSealOption(StringRef Argument, SealOptions &Seal) {
   const auto [Name, Value] = Argument.split('=');
   if (Name == "-fseal")
     Seal.Scheme = oneOf(Argument, {"stream", "line"});
   else if (Name == "-fseal-iv")
     Seal.Iv = oneOf(Argument, {"pc", "inline", "mixed"});
-  else if (Name == "-fseal-superblocks")
-    Seal.Superblocks = oneOf(Argument, {"none", "merge"});
   else if (Name == "-fseal-keys" && !Value.empty())
     Seal.Keys = Value;
   else if (Name == "-fseal-plain" && !Value.empty())
     Seal.PlainOutput = Value;
   else if (Argument == "-fseal-defer")
     Seal.Defer = true;
-  else
+  else if (!Seal.Tune.read(Argument))
     fail(Argument +
              " is not an option; there are -fseal=SCHEME, -fseal-keys=DIR, -fseal-plain=FILE, "
-             "-fseal-defer, -fseal-iv=SCHEME and -fseal-superblocks=MODE",
+             "-fseal-defer, -fseal-iv=SCHEME, " +
+             Tuning::Usage,
          WrongUsage);
 }
 
@@ -95,9 +87,13 @@ bool Invocation::links() const {
 Arguments Invocation::inputs() const { return Args.getAllArgValues(OPT_INPUT); }
 
 Arguments Invocation::pluginOptions() const {
-  if (Seal.Scheme != "stream")
-    return sealed() ? Arguments{"-seal-scheme=line"} : Arguments{};
-  return {"-seal-scheme=stream", "-seal-iv=" + Seal.Iv, "-seal-superblocks=" + Seal.Superblocks};
+  if (!loadsPlugin())
+    return {};
+  const bool ForStream = Seal.Scheme == "stream";
+  Arguments Options{"-seal-scheme=" + (sealed() ? Seal.Scheme : "none")};
+  if (ForStream)
+    Options.push_back("-seal-iv=" + Seal.Iv);
+  return Options += Seal.Tune.pluginOptions(ForStream);
 }
 
 std::string Invocation::runtime(StringRef Variant, StringRef Language) const {
@@ -110,8 +106,10 @@ std::string Invocation::runtime(StringRef Variant, StringRef Language) const {
 
 // `line` needs nothing of the code, and `inline` and `mixed` differ only in what the signer does.
 std::string Invocation::libraries(StringRef Language) const {
-  const char *ForStream = Seal.Iv == "pc" ? "stream" : "stream-slots";
-  return runtime(Seal.Scheme == "stream" ? ForStream : "plain", Language);
+  if (Seal.Scheme != "stream")
+    return runtime("plain", Language);
+  return runtime((Seal.Iv == "pc" ? "stream" : "stream-slots") + Seal.Tune.librarySuffix(),
+                 Language);
 }
 
 Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
@@ -129,7 +127,7 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
     Line.emplace_back("-D_GNU_SOURCE");
   for (const std::string &Option : pluginOptions())
     Line += {"-mllvm", Option};
-  if (sealed())
+  if (loadsPlugin())
     Line.push_back("-fpass-plugin=" + installed("lib/seal/SealPasses.so"));
   Line.emplace_back("--end-no-unused-arguments");
   Line += FromUser;
@@ -142,7 +140,7 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
     Line += {"-idirafter", runtime("plain", "c") + "/include"};
   }
   Line.emplace_back("--end-no-unused-arguments");
-  return {Line, sealed()};
+  return {Line, loadsPlugin()};
 }
 
 StringRef languageOf(StringRef Path) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "Target.h"
+#include "Tuning.h"
 
 namespace seal {
 
 struct SealOptions {
   std::string Scheme; ///< Empty without -fseal.
   std::string Iv = "pc";
-  std::string Superblocks = "merge";
+  Tuning Tune;
   std::string Keys;
   std::string PlainOutput;
   bool Defer = false;
@@ -20,6 +21,7 @@ public:
   Invocation(int Count, char **Values);
 
   bool sealed() const { return !Seal.Scheme.empty(); }
+  bool loadsPlugin() const { return sealed() || Seal.Tune.needsPlugin(); }
   bool links() const;
   Arguments inputs() const;
   /// The plugin's options, each to follow -mllvm.

@@ -164,7 +164,7 @@ private:
     Line += {"-o", Plain.openInlet(), "-Map=" + Map.openInlet()};
     if (!Asked.DependencyFile.empty())
       Line.push_back("--dependency-file=" + Dependencies.path());
-    return {Line, Call.sealed()};
+    return {Line, Call.loadsPlugin()};
   }
 
   Arguments programWords() const {

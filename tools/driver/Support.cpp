@@ -1,5 +1,6 @@
 #include "Support.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileOutputBuffer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -35,6 +36,13 @@ std::string pathOf(int Descriptor) {
 void fail(const Twine &Message, ExitStatus Status) {
   errs() << "sealcc: error: " << Message << '\n';
   _exit(Status);
+}
+
+std::string oneOf(StringRef Argument, std::initializer_list<StringRef> Choices) {
+  const auto [Name, Value] = Argument.split('=');
+  if (!is_contained(Choices, Value))
+    fail(Argument + " is not an option; " + Name + "= takes " + join(Choices, ", "), WrongUsage);
+  return Value.str();
 }
 
 std::string installed(const Twine &Relative) {

@@ -26,6 +26,9 @@ inline Arguments &operator+=(Arguments &List, const Arguments &More) {
   return List;
 }
 
+/// The value of `-option=value`, which must be among the choices.
+std::string oneOf(llvm::StringRef Argument, std::initializer_list<llvm::StringRef> Choices);
+
 /// A path under the folder that holds `bin` and `lib`.
 std::string installed(const llvm::Twine &Relative);
 

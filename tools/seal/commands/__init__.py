@@ -12,6 +12,7 @@ SUMMARIES = {
     "run": "run a program on the emulator",
     "campaign": "attack a program many times, and count what is detected",
     "bench": "measure what each design costs",
+    "costs": "print what -fseal-tune weighs for a machine",
     "cmake-toolchain": "print the path of the CMake toolchain file",
     "engine-flags": "print the compiler flags for an engine plugin",
 }

@@ -1,0 +1,54 @@
+#include "Tuning.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace seal {
+
+bool Tuning::read(StringRef Argument) {
+  const auto [Name, Value] = Argument.split('=');
+  if (Name == "-fseal-superblocks")
+    Superblocks = oneOf(Argument, {"none", "merge", "grow"});
+  else if (Name == "-fseal-tune" && !Value.empty())
+    Machine = Value;
+  else if (Name == "-fseal-profile" && !Value.empty())
+    Profile = Value;
+  else if (Argument == "-fseal-no-block-map")
+    BlockMap = false;
+  else
+    return false;
+  return true;
+}
+
+// Only `seal` reads machine files. The usual compile does not wait for it to start.
+StringRef Tuning::costs() const {
+  if (Machine == "default" || Superblocks != "grow")
+    return "";
+  if (!Costs) {
+    HiddenFile Answer;
+    Command{{installed("bin/seal"), "costs", "--", Machine}, false, Answer.path()}.run();
+    Costs = Answer.read()->getBuffer().trim();
+  }
+  return *Costs;
+}
+
+bool Tuning::needsPlugin() const { return false; }
+
+Arguments Tuning::pluginOptions(bool ForStream) const {
+  Arguments Options;
+  if (ForStream)
+    Options.push_back("-seal-superblocks=" + Superblocks);
+  if (ForStream && !costs().empty())
+    Options.push_back("-seal-costs=" + costs().str());
+  return Options;
+}
+
+std::string Tuning::librarySuffix() const {
+  if (Superblocks == "merge")
+    return "-merge";
+  return costs().empty() ? "" : "-tuned-" + join(split(costs(), ','), "-");
+}
+
+} // namespace seal
