@@ -8,6 +8,9 @@ set_target_properties(model PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDU
 target_compile_features(model PUBLIC cxx_std_20)
 target_include_directories(model PUBLIC model model/include ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(model PUBLIC PkgConfig::NETTLE)
+# Parsing these would take most of the build's time.
+target_precompile_headers(model PRIVATE <algorithm> <deque> <fstream> <functional> <map> <memory>
+                          <optional> <set> <span> <sstream> <unordered_map> <vector>)
 
 add_library(sealmodel SHARED model/api.cpp)
 set_target_properties(sealmodel PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)

@@ -26,9 +26,9 @@ def rows(work: Path, repeats: int) -> Iterator[Row]:
         sealed = [_build_lua(work, target, scheme) for scheme in _SCHEMES]
         for script in _SCRIPTS:
             commands: list[Command] = [
-                [sys.executable, ROOT / "bench/speed/peer.py", "default", plain, script],
-                *([TOOLS / "seal", "run", "--keys", "keys", lua, script] for lua in sealed),
+                [sys.executable, ROOT / "bench/speed/peer.py", "default", plain, script]
             ]
+            commands += [[TOOLS / "seal", "run", "--keys", "keys", lua, script] for lua in sealed]
             peer, *timings = best(commands, work, repeats)
             for scheme, ours in zip(_SCHEMES, timings, strict=True):
                 if ours.output != peer.output or not ours.output:

@@ -46,30 +46,24 @@ AesBlock BlockCipher::sign(Address address, ConstBytes plain, Sequence sequence)
   return signature;
 }
 
-bool BlockCipher::open(Address address, ConstBytes stored, Bytes block) const {
-  std::ranges::copy(stored.first(block.size()), block.begin());
-  pad(address, block);
-  return std::ranges::equal(sign(address, block), stored.subspan(block.size(), kAesBytes));
-}
-
 // Masks and pads need only the address, so they overlap the memory access. The burst starts at the
 // first part that is not cached and runs on to the signature, which covers Figure 7's four cases.
-Arrival BlockCipher::time(Hardware &hardware, const Fetch &fetch, Cycle start) const {
+BlockCipher::Times BlockCipher::time(Hardware &hardware, const Fetch &fetch, Cycle start) const {
   const size_t parts = fetch.block_bytes / kAesBytes;
-  const size_t skipped = std::countr_one(fetch.on_chip);
+  const int line_shift = std::countr_zero(fetch.line_bytes / kAesBytes);
+  const size_t skipped = std::countr_one(fetch.cached) << line_shift;
   const size_t bytes = (parts - skipped + 1) * kAesBytes;
   const Burst burst = hardware.bus.read(fetch.region, bytes, start);
 
-  std::array<Cycle, 64> inputs; // blocks have at most 1,024 bytes
-  Cycle ready = start;
+  std::array<Cycle, 64> inputs;
+  Times times;
   for (size_t part = 0; part < parts; ++part) {
     const Cycle mask = part == 0 || mode_.mac == Mac::Pmac ? hardware.aes.run(start) : start;
     Cycle plain = start;
-    if ((fetch.on_chip >> part & 1) == 0)
+    if ((fetch.cached >> (part >> line_shift) & 1) == 0)
       plain = std::max(burst.after((part - skipped + 1) * kAesBytes),
                        mode_.pads_content ? hardware.aes.run(start) : start);
-    if (fetch.wanted.contains(part * kAesBytes))
-      ready = std::max(ready, plain);
+    times.ready[part >> line_shift] = plain;
     inputs[part] = std::max(mask, plain);
   }
   const size_t other_terms = size_t{mode_.pads_signature} + size_t{fetch.sequenced};
@@ -79,7 +73,8 @@ Arrival BlockCipher::time(Hardware &hardware, const Fetch &fetch, Cycle start) c
     chain = hardware.aes.run(mode_.mac == Mac::Cbc ? std::max(inputs[part], chain) : inputs[part]);
     done = std::max(done, chain);
   }
-  return {ready, done};
+  times.signed_at = done;
+  return times;
 }
 
 } // namespace seal

@@ -19,28 +19,26 @@ class BlockCipher {
 public:
   BlockCipher(const AesBlock &key1, const AesBlock &key2, const AesBlock &key3, BlockMode mode)
       : mask_(key1), signature_(key2), pad_(key3), mode_(mode) {}
-  explicit BlockCipher(const SealedCode &code)
-      : BlockCipher(code.keys.mask, code.keys.signature, code.keys.pad,
-                    {code.mac, code.padded(), true}) {}
 
   // Encrypts or decrypts whole AES blocks, if the mode does that.
   void pad(Address address, Bytes bytes, Sequence sequence = {}) const;
   // As it is stored.
   AesBlock sign(Address address, ConstBytes plain, Sequence sequence = {}) const;
-  // Takes a static block and its signature as stored. Returns whether the signature is right.
-  bool open(Address address, ConstBytes stored, Bytes block) const;
   // Eq. 6 and 7 alone, for sequence numbers.
   AesBlock mac(Address address, ConstBytes plain) const;
 
   struct Fetch {
     const Region &region;
-    uint32_t block_bytes;
-    Range wanted;     // offsets within the block
-    uint64_t on_chip; // a bit for each 16 bytes that are cached already
+    uint32_t block_bytes, line_bytes;
+    uint64_t cached; // a bit for each line
     bool sequenced;
   };
-  // Puts the fetch of a block and its check on the bus and the AES unit.
-  Arrival time(Hardware &hardware, const Fetch &fetch, Cycle start) const;
+  struct Times {
+    std::array<Cycle, 64> ready; // of each line; blocks have at most 1,024 bytes
+    Cycle signed_at;
+  };
+  // Puts the fetch of a block and its signing on the bus and the AES unit.
+  Times time(Hardware &hardware, const Fetch &fetch, Cycle start) const;
 
 private:
   Aes mask_, signature_, pad_;

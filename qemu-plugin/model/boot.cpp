@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Puts a loaded program into memory and hands it to the engines, before the clock starts.
-#include "block_cipher.h"
+#include "code_cipher.h"
 #include "memory.h"
 #include "stop.h"
 
@@ -31,7 +31,7 @@ void Memory::place(Address address, ConstBytes bytes) {
 // The emulator translates a line before the core fetches it, so the core's view needs the code
 // from the start. This removes the pads of `line` code; `stream` code stays ciphertext.
 void Memory::place_code() {
-  const BlockCipher cipher(*code_);
+  CodeCipher cipher(*code_);
   std::vector<uint8_t> block(code_->block_bytes);
   ConstBytes stored = code_->stored;
   for (const Address address : code_->blocks) {

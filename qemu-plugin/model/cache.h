@@ -23,6 +23,7 @@ public:
     Address line = kNoLine;
     bool dirty = false;
     Cycle last_use = 0; // out of date while the line is published
+    Cycle ready = 0;    // of a line that came behind another
   };
 
   // `lines` may be 0: the table then serves memory that needs no cache.
@@ -51,7 +52,7 @@ public:
   }
 
   // Puts a line in the place of the least recently used one, which it returns.
-  Way replace(Address line, bool dirty, Cycle now) {
+  Way replace(Address line, bool dirty, Cycle now, Cycle ready = 0) {
     Way *oldest = nullptr;
     Cycle oldest_use = kNever;
     for (Way &way : set_of(line)) {
@@ -65,7 +66,7 @@ public:
     }
     if (SealHitEntry &entry = entry_of(oldest->line); entry.read_tag == oldest->line)
       entry = kWithdrawn;
-    return std::exchange(*oldest, {line, dirty, now});
+    return std::exchange(*oldest, {line, dirty, now, ready});
   }
 
   void publish(Address line, bool writable, Cycle now) {

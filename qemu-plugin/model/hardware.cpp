@@ -25,8 +25,8 @@ Hardware::Hardware(const Settings &settings, const Regions &regions, const Progr
                    Neighbours &neighbours)
     : settings(settings), regions(regions), neighbours(neighbours),
       line_bytes(settings.power_of_two("cache.line", 16, 1024)), bus(settings),
-      aes(settings, "aes"), hash(settings, "hash"), line_shift_(std::countr_zero(line_bytes)),
-      generator_(boot_key(settings)) {
+      aes(settings, "aes"), hash(settings, "hash"), watch(settings.flag("shortcuts")),
+      line_shift_(std::countr_zero(line_bytes)), generator_(boot_key(settings)) {
   for (const Region &region : regions) {
     first_lines_.push_back(lines);
     lines += region.external() ? region.size / line_bytes : 0;
@@ -84,8 +84,8 @@ AesBlock Hardware::random() {
 }
 
 void Hardware::violation(const std::string &what, Cycle when) const {
-  Stop stop = Stop::violation(what, serving);
-  stop.delay = std::max(when, serving_since) - serving_since;
+  Stop stop = Stop::violation(what, serving_);
+  stop.delay = std::max(when, serving_since_) - serving_since_;
   throw Stop(stop);
 }
 

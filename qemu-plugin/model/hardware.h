@@ -24,8 +24,13 @@ public:
   virtual ~Neighbours() = default;
   // The line, if it is cached and as external memory has it. Otherwise nothing.
   virtual ConstBytes cached(Address line) = 0;
-  // A line that came along with a fill, and may as well be cached.
-  virtual void offer(Address line, ConstBytes plain) = 0;
+  // The same for the other lines of the aligned `bytes` around a line: a bit for each.
+  virtual uint64_t cached_around(Address line, uint32_t bytes) = 0;
+  // How much the cache would like of memory that has no blocks.
+  virtual uint32_t fill_bytes() = 0;
+  // A line that came along with a fill, and may as well be cached. Its bytes must last until the
+  // engine's next fill. They may be null if they are what they were when last on chip.
+  virtual void offer(Address line, const uint8_t *plain, Cycle ready) = 0;
 };
 
 class Hardware {
@@ -33,8 +38,8 @@ public:
   Hardware(const Settings &settings, const Regions &regions, const Program &program,
            Neighbours &neighbours);
 
-  Line line_at(Address address) const {
-    const Region &region = *regions.find(address);
+  Line line_at(Address address) const { return line_at(*regions.find(address), address); }
+  Line line_at(const Region &region, Address address) const {
     return {region, address & -line_bytes,
             first_lines_[region.index] + ((address - region.address) >> line_shift_)};
   }
@@ -55,6 +60,11 @@ public:
   uint64_t &counter(const std::string &name) { return counters_[name]; }
   // Fresh at each boot, unless the run has a seed.
   AesBlock random();
+  // Names the line that a violation is reported for.
+  void serve(Address line, Cycle now) {
+    serving_ = line;
+    serving_since_ = now;
+  }
   // Ends the run. `when` is the cycle in which the hardware would know.
   [[noreturn]] void violation(const std::string &what, Cycle when) const;
 
@@ -72,13 +82,14 @@ public:
   std::optional<LineCache> l2;
   Watch watch;
   std::deque<Area> areas;
-  Address serving = 0; // the line that a violation is reported for
-  Cycle serving_since = 0;
+  Cycle victim_chosen = kNever; // when the miss began that a write-back makes room for
 
 private:
   void find_fixed_pages(const Program &program);
 
   uint32_t line_shift_;
+  Address serving_ = 0;
+  Cycle serving_since_ = 0;
   std::vector<uint32_t> first_lines_;
   std::map<Address, Contents> fixed_pages_;
   std::map<std::string, uint64_t> counters_;

@@ -93,8 +93,9 @@ ProgramKeys unwrap_keys(const Header &header, const CurveKey &device_private) {
 }
 
 SealedCode read_options(const Header &header) {
-  require((header.scheme == 1 || header.scheme == 2) && header.iv_scheme <= 2 && header.mac <= 1 &&
-              header.integrity_only <= 1 && header.signature_bytes == kAesBytes &&
+  require((header.scheme == 1 || header.scheme == 2) && header.iv_scheme <= 2 && header.mac <= 2 &&
+              header.integrity_only <= 1 &&
+              header.signature_bytes == signature_bytes(static_cast<Mac>(header.mac)) &&
               std::has_single_bit(header.block_bytes) && header.block_bytes >= kAesBytes &&
               header.block_bytes <= 1024,
           "its manifest asks for options that this device lacks");
@@ -118,10 +119,10 @@ void take_code(SealedCode &code, ConstBytes &body) {
       code.blocks.push_back(next);
   }
   ConstBytes blocks = take(body, code.blocks.size() * code.block_bytes);
-  ConstBytes signatures = take(body, code.blocks.size() * kAesBytes);
+  ConstBytes signatures = take(body, code.blocks.size() * signature_bytes(code.mac));
   while (!blocks.empty()) {
     std::ranges::copy(take(blocks, code.block_bytes), std::back_inserter(code.stored));
-    std::ranges::copy(take(signatures, kAesBytes), std::back_inserter(code.stored));
+    std::ranges::copy(take(signatures, signature_bytes(code.mac)), std::back_inserter(code.stored));
   }
 }
 

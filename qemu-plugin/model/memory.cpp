@@ -26,14 +26,18 @@ Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
       view_(regions_), off_chip_(settings, regions_, program, *this),
       line_bytes_(off_chip_.hardware.line_bytes),
       tlb_cycles_(settings.number("tlb.miss_cycles", 0, 10000)),
-      instruction_{Stream::Code,          make_cache(settings, "icache", line_bytes_),
-                   make_tlb(settings),    settings.number("code.speculation", 0, 1 << 20),
-                   Stall::InstructionTlb, Stall::InstructionMemory,
+      instruction_{Stream::Code,
+                   make_cache(settings, "icache", line_bytes_),
+                   make_tlb(settings),
+                   settings.number("code.speculation", 0, 1 << 20),
+                   std::max<uint32_t>(settings.power_of_two("icache.fill", 16, 1024), line_bytes_),
+                   Stall::InstructionTlb,
+                   Stall::InstructionMemory,
                    Stall::CodeEngine},
       data_{Stream::Data,       make_cache(settings, "dcache", line_bytes_),
             make_tlb(settings), settings.number("data.speculation", 0, 1 << 20),
-            Stall::DataTlb,     Stall::DataMemory,
-            Stall::DataEngine},
+            line_bytes_,        Stall::DataTlb,
+            Stall::DataMemory,  Stall::DataEngine},
       cached_(!data_.cache.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")),
       line_buffer_(line_bytes_) {
   if (cached_ == instruction_.cache.ways().empty())
@@ -53,13 +57,15 @@ void Memory::translate(Side &side, Address line) {
 
 // The core issues at most one instruction a cycle, so those that it may run unverified hide at
 // least as many cycles. The engine is charged for what a bare read of the line would not have
-// taken.
-void Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
+// taken. Returns whether `bytes` were written; if not, the core's view still has the line.
+bool Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
                   Cycle ahead) {
   const Cycle now = clock_.now + ahead;
   const Cycle bare = off_chip_.bare_fill(region, now);
-  asking_ = stream == side.stream ? &side : nullptr;
-  const Arrival arrival = off_chip_.fill(stream, line, bytes, now);
+  // Behind an L2, the first level is not the newest copy of anything.
+  asking_ = stream == side.stream && !off_chip_.hardware.l2 ? &side : nullptr;
+  const std::optional<Arrival> again = off_chip_.refill(stream, region, line, now);
+  const Arrival arrival = again ? *again : off_chip_.fill(stream, line, bytes, now);
   const Cycle taken =
       std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
   clock_.stall(side.memory_stall, std::min(bare, taken));
@@ -68,11 +74,11 @@ void Memory::fill(Side &side, Stream stream, const Region &region, Address line,
     unverified_until_ = std::max(unverified_until_, arrival.verified);
     off_chip_.hardware.bus.hold_until(arrival.verified);
   }
+  return !again;
 }
 
-// Behind an L2, the first level is not the newest copy of anything.
 ConstBytes Memory::cached(Address line) {
-  if (asking_ == nullptr || off_chip_.hardware.l2 || asking_->cache.find(line) == nullptr)
+  if (asking_ == nullptr || asking_->cache.find(line) == nullptr)
     return {};
   const Cache::Way *as_data = data_.cache.find(line);
   const bool differs = asking_ == &instruction_ && off_chip_.code_apart()
@@ -81,11 +87,19 @@ ConstBytes Memory::cached(Address line) {
   return differs ? ConstBytes() : view(line, line_bytes_);
 }
 
-void Memory::offer(Address line, ConstBytes plain) {
-  if (asking_ == nullptr || off_chip_.hardware.l2 || asking_->cache.find(line) != nullptr)
-    return;
-  if (asking_ == &instruction_ ? overlaps_code(line, line_bytes_) : !is_split(line))
-    offers_.push_back({line, {plain.begin(), plain.end()}});
+uint64_t Memory::cached_around(Address line, uint32_t bytes) {
+  uint64_t lines = 0, bit = 1;
+  if (asking_ == &instruction_ && bytes > line_bytes_)
+    for (Address offset = 0; offset < bytes; offset += line_bytes_, bit <<= 1)
+      if (const Address other = (line & -bytes) + offset; other != line)
+        lines |= instruction_.cache.find(other) != nullptr ? bit : 0;
+  return lines;
+}
+
+void Memory::offer(Address line, const uint8_t *plain, Cycle ready) {
+  if (asking_ == &instruction_ ||
+      (asking_ == &data_ && !is_split(line) && data_.cache.find(line) == nullptr))
+    offers_.push_back({line, plain, ready});
 }
 
 // A line may hold both code and data, and each engine answers for its own bytes only.
@@ -117,17 +131,26 @@ bool Memory::fetch(Address line) {
   const Region &region = *regions_.find(line);
   bool changed = false;
   translate(instruction_, line);
-  if (!direct(region) && cache.find(line) == nullptr) {
-    ++instruction_.misses;
-    fill(instruction_, Stream::Code, region, line, line_buffer_, 0);
-    changed = take_code(line, line_buffer_);
-    for (; !offers_.empty(); offers_.pop_back()) {
-      changed |= take_code(offers_.back().line, offers_.back().plain);
-      cache.replace(offers_.back().line, false, clock_.now - 1);
-    }
-    cache.replace(line, false, clock_.now);
-  }
+  if (const Cache::Way *way = cache.find(line))
+    clock_.stall(Stall::InstructionMemory, std::max(way->ready, clock_.now) - clock_.now);
+  else if (!direct(region))
+    changed = fill_code(region, line);
   cache.publish(line, false, clock_.now);
+  return changed;
+}
+
+bool Memory::fill_code(const Region &region, Address line) {
+  Cache &cache = instruction_.cache;
+  ++instruction_.misses;
+  bool changed = fill(instruction_, Stream::Code, region, line, line_buffer_, 0) &&
+                 take_code(line, line_buffer_);
+  for (const Offer &offer : offers_) {
+    changed |= offer.plain != nullptr && take_code(offer.line, {offer.plain, line_bytes_});
+    if (cache.find(offer.line) == nullptr)
+      cache.replace(offer.line, false, clock_.now - 1, offer.ready);
+  }
+  offers_.clear();
+  cache.replace(line, false, clock_.now);
   return changed;
 }
 
@@ -173,12 +196,14 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
   } else {
     // The victim waits in a write buffer, so the fill has the bus first.
     ++data_.misses;
+    const Cycle missed = clock_.now + ahead;
     fill_data(*region, line, ahead);
-    for (const Offer &offer : std::exchange(offers_, {})) {
-      std::ranges::copy(offer.plain, view(offer.line, line_bytes_).begin());
-      make_room(offer.line, false, clock_.now + ahead - 1);
+    for (const Offer &offer : offers_) {
+      std::memcpy(view(offer.line, line_bytes_).data(), offer.plain, line_bytes_);
+      make_room(offer.line, false, clock_.now + ahead - 1, missed);
     }
-    make_room(line, store, clock_.now + ahead);
+    offers_.clear();
+    make_room(line, store, clock_.now + ahead, missed);
   }
   if (publish)
     cache.publish(line, writable, clock_.now + ahead);
@@ -197,12 +222,12 @@ void Memory::fill_data(const Region &region, Address line, Cycle ahead) {
   copy_code(line, code, seen);
 }
 
-void Memory::make_room(Address line, bool dirty, Cycle now) {
+void Memory::make_room(Address line, bool dirty, Cycle now, Cycle missed) {
   const Cache::Way victim = data_.cache.replace(line, dirty, now);
   if (!victim.dirty)
     return;
-  asking_ = &data_;
-  off_chip_.write_back(victim.line, data_of(victim.line), now);
+  asking_ = off_chip_.hardware.l2 ? nullptr : &data_;
+  off_chip_.write_back(victim.line, data_of(victim.line), now, missed);
   ++write_backs_;
 }
 
@@ -284,7 +309,7 @@ std::vector<std::pair<std::string, ConstBytes>> Memory::drain() {
   asking_ = nullptr;
   for (Cache::Way &way : data_.cache.ways())
     if (std::exchange(way.dirty, false))
-      off_chip_.write_back(way.line, data_of(way.line), clock_.now);
+      off_chip_.write_back(way.line, data_of(way.line), clock_.now, clock_.now);
   off_chip_.flush_all(clock_.now);
 
   std::vector<std::pair<std::string, ConstBytes>> parts;

@@ -52,16 +52,20 @@ private:
     Cache cache;
     Tlb tlb;
     Cycle speculation; // instructions that may run before a line is verified
+    uint32_t fill_bytes;
     Stall tlb_stall, memory_stall, engine_stall;
     uint64_t misses = 0;
   };
   struct Offer {
     Address line;
-    std::vector<uint8_t> plain;
+    const uint8_t *plain;
+    Cycle ready;
   };
 
   ConstBytes cached(Address line) override;
-  void offer(Address line, ConstBytes plain) override;
+  uint64_t cached_around(Address line, uint32_t bytes) override;
+  uint32_t fill_bytes() override { return asking_ != nullptr ? asking_->fill_bytes : line_bytes_; }
+  void offer(Address line, const uint8_t *plain, Cycle ready) override;
 
   bool direct(const Region &region) const { return !cached_ || !region.external(); }
   bool overlaps_code(Address address, uint64_t size) const {
@@ -74,12 +78,13 @@ private:
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
 
   void translate(Side &side, Address line);
-  void fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
+  bool fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
             Cycle ahead);
+  bool fill_code(const Region &region, Address line);
   bool take_code(Address line, ConstBytes filled);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
   void fill_data(const Region &region, Address line, Cycle ahead);
-  void make_room(Address line, bool dirty, Cycle now);
+  void make_room(Address line, bool dirty, Cycle now, Cycle missed);
   ConstBytes data_of(Address line);
   void copy_code(Address line, ConstBytes from, Bytes to) const;
   template <class Visit> void each_host_line(Address address, size_t size, bool store, Visit visit);

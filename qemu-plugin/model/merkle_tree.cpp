@@ -76,7 +76,7 @@ LineCache::Entry &MerkleTree::fetch(uint32_t level, uint32_t index, Arrival &arr
     if (expected != Digest{}) {
       std::ranges::copy(levels_[next.level]->read(next.index), node.begin());
       decrypt(next.level, next.index, node);
-      if (policy_.checks && entry_for(next.level, next.index, node) != expected)
+      if (entry_for(next.level, next.index, node) != expected)
         hardware_.violation("wrong tree node above the line", trusted);
     }
     entry.verified = trusted;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A cached tree of digests in external memory, which four of the engines build on.
+// A cached tree of digests in external memory, which three of the engines build on.
 //
 // Each node's digest is an entry of its parent, and the top nodes' digests are the roots. A cached
 // node is trusted, so a check climbs only to the first cached ancestor, and an update changes only
@@ -30,7 +30,6 @@ public:
     Cycle hit_cycles = 0;
     size_t most_dirty = SIZE_MAX; // 0 writes every change through to the root
     bool keeps_nodes = true;      // false empties the cache after each access
-    bool checks = true;
   };
   struct Node {
     Bytes bytes; // valid until the tree or its cache is next used

@@ -78,8 +78,7 @@ Cycle OffChip::bare_fill(const Region &region, Cycle now) const {
 }
 
 Arrival OffChip::fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now) {
-  hardware.serving = line;
-  hardware.serving_since = now;
+  hardware.serve(line, now);
   const Arrival arrival = engine_of(stream).fill(hardware.line_at(line), plain, now);
   if (trace_.is_open()) [[unlikely]]
     note(stream == Stream::Code ? "fetch" : "fill", line, now, &arrival);
@@ -87,8 +86,7 @@ Arrival OffChip::fill_from_engine(Stream stream, Address line, Bytes plain, Cycl
 }
 
 void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
-  hardware.serving = line;
-  hardware.serving_since = now;
+  hardware.serve(line, now);
   data_engine_->write_back(hardware.line_at(line), plain, now);
   if (trace_.is_open()) [[unlikely]]
     note("write_back", line, now, nullptr);
@@ -113,8 +111,9 @@ Arrival OffChip::fill(Stream stream, Address line, Bytes plain, Cycle now) {
   return arrival;
 }
 
-void OffChip::write_back(Address line, ConstBytes plain, Cycle now) {
+void OffChip::write_back(Address line, ConstBytes plain, Cycle now, Cycle chosen) {
   if (!hardware.l2) {
+    hardware.victim_chosen = chosen;
     write_to_engine(line, plain, now);
     return;
   }

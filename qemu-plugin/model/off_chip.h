@@ -21,7 +21,13 @@ public:
   bool code_in_place() const { return code_in_place_; }
 
   Arrival fill(Stream stream, Address line, Bytes plain, Cycle now);
-  void write_back(Address line, ConstBytes plain, Cycle now);
+  std::optional<Arrival> refill(Stream stream, const Region &region, Address line, Cycle now) {
+    if (hardware.l2 || trace_.is_open())
+      return {};
+    hardware.serve(line, now);
+    return engine_of(stream).refill(hardware.line_at(region, line), now);
+  }
+  void write_back(Address line, ConstBytes plain, Cycle now, Cycle chosen);
   // How long a fill would take now without protection.
   Cycle bare_fill(const Region &region, Cycle now) const;
 

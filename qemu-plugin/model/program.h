@@ -11,7 +11,9 @@ namespace seal {
 
 enum class Scheme : uint8_t { Stream = 1, Line = 2 };
 enum class IvScheme : uint8_t { Pc, Inline, Mixed };
-enum class Mac : uint8_t { Pmac, Cbc };
+enum class Mac : uint8_t { Pmac, Cbc, Gmac };
+
+constexpr uint32_t signature_bytes(Mac mac) { return mac == Mac::Gmac ? 8 : kAesBytes; }
 
 enum class Contents : uint8_t { Code, Constants, Variables };
 
@@ -39,7 +41,7 @@ struct SealedCode {
   std::vector<uint8_t> stored; // each block, followed by its signature
 
   bool padded() const { return scheme == Scheme::Line && !integrity_only; }
-  size_t stored_bytes() const { return block_bytes + kAesBytes; }
+  size_t stored_bytes() const { return block_bytes + signature_bytes(mac); }
 
   // The ranges that share a byte with [address, address + size).
   std::span<const Range> overlapping(Address address, uint64_t size) const {

@@ -56,6 +56,16 @@ private:
   std::unique_ptr<uint8_t, Unmap> bytes_;
 };
 
+// The same, of values for which zero bytes are a valid start.
+template <class T> class SparseArray {
+public:
+  explicit SparseArray(size_t count) : bytes_(count * sizeof(T)) {}
+  T &operator[](size_t index) const { return reinterpret_cast<T *>(bytes_.data())[index]; }
+
+private:
+  SparseBytes bytes_;
+};
+
 // One byte for each address of each region.
 class Store {
 public:

@@ -71,38 +71,49 @@ public:
     reset();
   }
 
-  // Returns when the result is ready.
-  Cycle run(Cycle input_ready) {
-    Cycle slot = interval_ == 1 ? input_ready : (input_ready + interval_ - 1) / interval_;
-    while (taken_[slot % taken_.size()] == slot)
-      ++slot;
-    taken_[slot % taken_.size()] = slot;
-    ++operations_;
-    idle_at_ = std::max(idle_at_, (slot * interval_) + latency_);
-    return (slot * interval_) + latency_;
+  // Runs independent operations, and returns when the last result is ready.
+  Cycle run(Cycle inputs_ready, size_t count = 1) {
+    if (count == 0)
+      return inputs_ready;
+    operations_ += count;
+    for (Cycle start = interval_ == 1 ? inputs_ready : divide_up(inputs_ready, interval_);;
+         start = (start | 63) + 1) {
+      Window &window = windows_[start / 64 % windows_.size()];
+      const uint64_t taken = window.number == start / 64 ? window.taken : 0;
+      const uint64_t usable = ~taken & (UINT64_MAX << (start % 64));
+      uint64_t left = usable, last = 0;
+      for (; count != 0 && left != 0; --count)
+        last = std::exchange(left, left & (left - 1));
+      window = {start / 64, taken | (usable ^ left)};
+      if (count == 0) {
+        const Cycle done = (((start & -64) + std::countr_zero(last)) * interval_) + latency_;
+        idle_at_ = std::max(idle_at_, done);
+        return done;
+      }
+    }
   }
-  // Several independent operations; returns when the last is done.
-  Cycle run(Cycle inputs_ready, size_t count) {
-    Cycle done = inputs_ready;
-    for (size_t i = 0; i < count; ++i)
-      done = run(inputs_ready);
-    return done;
-  }
+  // When an operation was done at the latest, given when one that came `count` after it was.
+  Cycle before(Cycle done, size_t count) const { return done - (count * interval_); }
 
   Cycle idle_at() const { return idle_at_; }
   uint64_t operations() const { return operations_; }
 
   void reset() {
     idle_at_ = 0;
-    taken_.fill(kNever);
+    windows_ = {};
     operations_ = 0;
   }
   void report(Report &report) const { report.count(name_ + ".operations", operations_); }
 
 private:
+  struct Window { // of 64 starts
+    Cycle number;
+    uint64_t taken;
+  };
+
   std::string name_;
   Cycle latency_, interval_;
-  std::array<Cycle, 1024> taken_{}; // the starts of recent and coming operations
+  std::array<Window, 64> windows_{}; // of recent and coming operations
   Cycle idle_at_ = 0;
   uint64_t operations_ = 0;
 };

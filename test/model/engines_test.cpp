@@ -16,7 +16,8 @@ struct Design {
 };
 
 const std::vector<Design> kCheckingDesigns{
-    {"tree", {{"tree.cache_percent", "3"}}},
+    {"tree", {{"tree.cache_percent", "1"}, {"tree.cache_bytes", "0"}}},
+    {"tree", {}},
     {"rogers", {{"tlb.entries", "2"}}},
     {"rogers",
      {{"rogers.block", "64"},

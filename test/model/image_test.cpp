@@ -60,7 +60,7 @@ TEST_P(StoredImage, EveryStoredBitIsChecked) {
 
 INSTANTIATE_TEST_SUITE_P(, StoredImage,
                          testing::Values("stream-pc", "stream-inline", "stream-mixed", "line",
-                                         "line-cbc-integrity-only"));
+                                         "line-cbc-integrity-only", "line-gmac", "stream-gmac"));
 
 int status_of(ConstBytes file) {
   try {
@@ -102,12 +102,12 @@ TEST(ImageEngine, VerifiesAsLongAfterTheLastWordAsThePaperSays) {
   }
 }
 
-class DoubleBlock : public Neighbours {
+class DoubleBlock : public NoNeighbours {
 public:
-  ConstBytes cached(Address /*line*/) override {
-    return other_cached ? ConstBytes(line) : ConstBytes();
+  uint64_t cached_around(Address wanted, uint32_t /*bytes*/) override {
+    return other_cached ? 2 >> (wanted / 32 % 2) : 0;
   }
-  void offer(Address /*line*/, ConstBytes /*plain*/) override { ++offers; }
+  void offer(Address /*line*/, const uint8_t * /*plain*/, Cycle /*ready*/) override { ++offers; }
 
   bool other_cached = false;
   int offers = 0;
@@ -129,7 +129,7 @@ TEST(ImageEngine, FetchesOfADoubleBlockWhatItsFourCasesNeed) {
     engine->fill(hardware.line_at(kRam + offset), cache.line, now += 1000);
     EXPECT_EQ(hardware.bus.free_at() - now, 12 + ((words - 1) * 2));
   }
-  EXPECT_EQ(cache.offers, 4);
+  EXPECT_EQ(cache.offers, 2);
 }
 
 } // namespace

@@ -37,6 +37,7 @@ inline Settings test_machine(Keys keys = {}) {
                {"data.translation_cycles", "0"},
                {"code.speculation", "0"},
                {"data.speculation", "0"},
+               {"shortcuts", "1"},
                {"seed", "1"}});
   std::ifstream file(SEAL_DEFAULT_MACHINE);
   for (std::string key, value; std::getline(file, key, '=') && std::getline(file, value);)
@@ -47,8 +48,16 @@ inline Settings test_machine(Keys keys = {}) {
   return Settings(encoded.encoded());
 }
 
+class NoNeighbours : public Neighbours {
+public:
+  ConstBytes cached(Address /*line*/) override { return {}; }
+  uint64_t cached_around(Address /*line*/, uint32_t /*bytes*/) override { return 0; }
+  uint32_t fill_bytes() override { return 32; }
+  void offer(Address /*line*/, const uint8_t * /*plain*/, Cycle /*ready*/) override {}
+};
+
 // One engine alone, with no cache before it.
-class Rig final : Neighbours {
+class Rig final : NoNeighbours {
 public:
   static constexpr Address kRam = 0x80000000;
   using Plain = std::array<uint8_t, 32>;
@@ -83,9 +92,6 @@ public:
 
 private:
   static constexpr Cycle kPause = 100000;
-
-  ConstBytes cached(Address /*line*/) override { return {}; }
-  void offer(Address /*line*/, ConstBytes /*plain*/) override {}
 };
 
 } // namespace seal

@@ -53,7 +53,7 @@ def test_it_is_an_elf_that_tools_accept(built, scheme):
     (text,) = PlainElf(built.read("plain")).executable
     assert (facts["scheme"], facts["total_bytes"]) == (scheme, len(built.read(scheme)))
     assert facts["code_bytes"] == text.end - text.address
-    assert facts["code_signature_bytes"] == -(-facts["code_bytes"] // 32) * 16
+    assert facts["code_signature_bytes"] == -(-facts["code_bytes"] // 64) * 8
 
 
 def refused(built, *arguments):

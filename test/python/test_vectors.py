@@ -24,6 +24,8 @@ OPTIONS = {
     "stream-inline": Options(Scheme.STREAM, IvScheme.INLINE),
     "stream-mixed": Options(Scheme.STREAM, IvScheme.MIXED, block_bytes=64),
     "line": Options(Scheme.LINE),
+    "line-gmac": Options(Scheme.LINE, mac=Mac.GMAC, block_bytes=64),
+    "stream-gmac": Options(Scheme.STREAM, mac=Mac.GMAC, block_bytes=64),
     "line-cbc-integrity-only": Options(Scheme.LINE, mac=Mac.CBC, integrity_only=True),
 }
 # Each byte of code is the low byte of its address. The two pieces share a block with the data.
@@ -84,6 +86,6 @@ def test_blocks_follow_rogers_equations():
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir()
+    FOLDER.mkdir(exist_ok=True)
     for each in OPTIONS:
         (FOLDER / f"{each}.elf").write_bytes(sealed(each))

@@ -1,9 +1,10 @@
-"""Pads and signatures of code blocks, after Rogers and Milenković, Eq. 1-7."""
+"""Pads and signatures of code blocks: by AES-GCM, or after Rogers and Milenković, Eq. 1-7."""
 
 from typing import NamedTuple
 
 import numpy as np
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from seal.arrays import Addresses, Bytes
 from seal.manifest import Mac, Options, Scheme
@@ -35,10 +36,29 @@ def _widen(addresses: Addresses, purpose: int) -> Bytes:
     return wide.view(np.uint8)
 
 
+def _seal_by_gcm(
+    blocks: Bytes, addresses: Addresses, key: bytes, encrypts: bool
+) -> tuple[Bytes, Bytes]:
+    """A block's address is its nonce. One that is not encrypted here is the associated data."""
+    encrypt, size = AESGCM(key).encrypt, blocks.shape[1]
+    contents = blocks.tobytes()
+    sealed = bytearray()
+    for offset, address in zip(range(0, len(contents), size), addresses.tolist(), strict=True):
+        nonce, block = address.to_bytes(12, "little"), contents[offset : offset + size]
+        sealed += encrypt(nonce, block, None) if encrypts else encrypt(nonce, b"", block)
+    records = np.frombuffer(sealed, np.uint8).reshape(len(blocks), -1)
+    tags = records[:, -AES_BYTES:][:, : Mac.GMAC.signature_bytes]
+    return records[:, :size] if encrypts else blocks, tags
+
+
 def seal_blocks(
     contents: Bytes, addresses: Addresses, keys: ProgramKeys, options: Options
 ) -> tuple[Bytes, Bytes]:
-    """Signs each block, then encrypts it if the scheme does that here. Returns both as stored."""
+    """Signs each block, and encrypts it if the scheme does that here. Returns both as stored."""
+    encrypts = options.scheme == Scheme.LINE and not options.integrity_only
+    if options.mac == Mac.GMAC:
+        blocks = contents.reshape(len(addresses), -1)
+        return _seal_by_gcm(blocks, addresses, keys.signature, encrypts)
     parts = contents.reshape(len(addresses), -1, AES_BYTES)
     places = _widen(addresses[:, None] + np.arange(0, options.block_bytes, AES_BYTES), _CONTENT)
     if options.mac == Mac.PMAC:
@@ -49,6 +69,6 @@ def seal_blocks(
         signatures = _aes(keys.mask, places[:, 0])
         for index in range(parts.shape[1]):
             signatures = _aes(keys.signature, parts[:, index] ^ signatures)
-    if options.scheme == Scheme.LINE and not options.integrity_only:
+    if encrypts:
         parts = parts ^ _aes(keys.pad, places)
     return parts, signatures ^ _aes(keys.pad, _widen(addresses, _SIGNATURE))

@@ -48,6 +48,7 @@ class Request(NamedTuple):
     max_cycles: int = NO_LIMIT
     one_instruction_per_block: bool = False
     modelled: bool = True
+    shortcuts: bool = True
     qemu_arguments: Sequence[str] = ()
     seed: int | None = None  # for the keys of the data engine; otherwise they are random
     trace: Path | None = None
@@ -64,6 +65,7 @@ def _encode(request: Request) -> bytes:
         ("max_cycles", request.max_cycles),
         ("unprotected", int(request.keys is None)),
         ("modelled", int(request.modelled)),
+        ("shortcuts", int(request.shortcuts)),
     ]
     optional = {
         "seed": request.seed,

@@ -8,7 +8,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from seal.errors import SealError
 from seal.manifest import (
     FORMAT_VERSION,
-    SIGNATURE_BYTES,
     BlockLayout,
     Kind,
     Scheme,
@@ -56,7 +55,7 @@ def describe(file: bytes) -> dict[str, Any]:
         "build_id": manifest.build_id.hex(),
         "code_bytes": manifest.bytes_of(Kind.CODE),
         "code_signature_bytes": BlockLayout(manifest.segments, options.block_bytes).count
-        * SIGNATURE_BYTES,
+        * options.mac.signature_bytes,
         "data_bytes": manifest.bytes_of(Kind.DATA) + manifest.bytes_of(Kind.CONSTANT),
         "total_bytes": len(file),
         "segments": [

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from seal.errors import SealError
 
 FORMAT_VERSION = 1
-SIGNATURE_BYTES = 16
 VENDOR_SIGNATURE_BYTES = 64
 IV_SLOT_BYTES = 12
 
@@ -36,6 +35,11 @@ class IvScheme(Named):
 class Mac(Named):
     PMAC = 0
     CBC = 1
+    GMAC = 2
+
+    @property
+    def signature_bytes(self) -> int:
+        return 8 if self == Mac.GMAC else 16
 
 
 class Kind(Named):
@@ -82,7 +86,7 @@ class Manifest(NamedTuple):
             self.elf_machine,
             self.entry,
             *self.options,
-            SIGNATURE_BYTES,
+            self.options.mac.signature_bytes,
             len(self.segments),
             self.body_bytes,
             self.base_iv,

@@ -66,6 +66,7 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             attacks,
             options.max_cycles,
             options.one_insn_per_tb,
+            shortcuts=not options.no_shortcuts,
             trace=options.trace,
             dump=options.dump_memory,
         )

@@ -7,7 +7,7 @@ show tools where each segment goes.
 import struct
 
 from seal.errors import SealError
-from seal.manifest import SIGNATURE_BYTES, BlockLayout, Kind, Manifest
+from seal.manifest import BlockLayout, Kind, Manifest
 from seal.targets import elf_machine
 
 _HEADER = struct.Struct("<16sHHIIIIIHHHHHH")
@@ -22,7 +22,9 @@ def wrap(manifest: Manifest, image: bytes, elf_flags: int) -> bytes:
     body = start + len(image) - manifest.body_bytes
     layout = BlockLayout(manifest.segments, manifest.options.block_bytes)
     code_offsets = iter(layout.offsets)
-    data = body + layout.count * (manifest.options.block_bytes + SIGNATURE_BYTES)
+    data = body + layout.count * (
+        manifest.options.block_bytes + manifest.options.mac.signature_bytes
+    )
 
     loads = []
     for kind, address, size in manifest.segments:

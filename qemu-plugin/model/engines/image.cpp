@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Checks the signer's code blocks in place, as Rogers and Milenković's verification unit does.
-// Each signature follows its block in external memory, and comes in the same burst.
-#include "block_cipher.h"
+// Each signature follows its block in external memory, and comes in the same burst. A block of
+// several lines is cached whole, and those that are cached already are signed from there.
+#include "code_cipher.h"
 
 namespace seal {
 namespace {
@@ -9,23 +10,35 @@ namespace {
 class ImageEngine final : public Engine {
 public:
   ImageEngine(Hardware &hardware, const SealedCode &code)
-      : hardware_(hardware), code_(code), cipher_(code),
+      : hardware_(hardware), code_(code), cipher_(code), gcm_(hardware.settings),
         blocks_(hardware.allocate("code", code.blocks.size(), code.stored_bytes())),
-        checked_(code.stored.size()), opened_(code.blocks.size() * code.block_bytes),
-        ever_checked_(code.blocks.size()), assembled_(code.stored_bytes()),
+        part_bytes_(std::min(code.block_bytes, hardware.line_bytes)),
+        assembled_(code.stored_bytes()), opened_(code.block_bytes),
         translation_cycles_(hardware.settings.number("code.translation_cycles", 0, 1000)),
         compare_cycles_(hardware.settings.number("code.compare_cycles", 0, 1000)) {
     std::memcpy(blocks_.write(0).data(), code.stored.data(), code.stored.size());
   }
 
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
-    const uint32_t step = std::min<uint32_t>(code_.block_bytes, plain.size());
     Arrival arrival{now, now};
-    for (Address offset = 0; offset < plain.size(); offset += step)
-      if (const size_t index = find(line.address + offset); index != kNoBlock)
-        arrival =
-            fetch(line.region, index, line.address + offset, plain.subspan(offset, step), now);
+    for (Address offset = 0; offset < plain.size(); offset += part_bytes_) {
+      const Address address = line.address + offset;
+      if (const size_t index = find(address); index != kNoBlock) {
+        const uint64_t cached = hardware_.neighbours.cached_around(address, code_.block_bytes);
+        arrival = time(line.region, address, cached, opened_.data(), now);
+        open(index, cached, arrival.verified);
+        std::memcpy(&plain[offset], &opened_[address - code_.blocks[index]], part_bytes_);
+      }
+    }
     return arrival;
+  }
+
+  std::optional<Arrival> refill(const Line &line, Cycle now) override {
+    const size_t index = find(line.address);
+    if (part_bytes_ != hardware_.line_bytes || index == kNoBlock || !blocks_.passed(index))
+      return {};
+    return time(line.region, line.address,
+                hardware_.neighbours.cached_around(line.address, code_.block_bytes), nullptr, now);
   }
 
   void write_back(const Line & /*line*/, ConstBytes /*plain*/, Cycle now) override {
@@ -35,10 +48,14 @@ public:
   Footprint footprint(const Line & /*line*/, Address address) override {
     const size_t index = find(address);
     const Bytes stored = blocks_.probe(index);
-    return {code_.blocks[index], stored.first(code_.block_bytes), stored.last(kAesBytes)};
+    return {code_.blocks[index], stored.first(code_.block_bytes),
+            stored.subspan(code_.block_bytes)};
   }
 
-  Cost cost() const override { return {kAesBytes * 8, code_.blocks.size() * kAesBytes, 0}; }
+  Cost cost() const override {
+    const uint64_t bytes = signature_bytes(code_.mac);
+    return {bytes * 8, code_.blocks.size() * bytes, 0};
+  }
 
 private:
   static constexpr size_t kNoBlock = SIZE_MAX;
@@ -53,63 +70,80 @@ private:
     return found != code_.blocks.end() && *found == block ? found - code_.blocks.begin() : kNoBlock;
   }
 
-  Arrival fetch(const Region &region, size_t index, Address address, Bytes wanted, Cycle now) {
-    const Address first = code_.blocks[index];
-    const bool spans_lines = code_.block_bytes > wanted.size();
-    uint64_t on_chip = 0;
-    const ConstBytes stored = spans_lines ? assemble(index, address, on_chip) : blocks_.read(index);
-    Arrival arrival = cipher_.time(
-        hardware_, {region, code_.block_bytes, {address - first, wanted.size()}, on_chip, false},
-        now + translation_cycles_);
-    arrival.verified += compare_cycles_;
-
-    const ConstBytes block = open(index, stored, arrival.verified);
-    std::ranges::copy(block.subspan(address - first, wanted.size()), wanted.begin());
-    for (Address offset = 0; spans_lines && offset < block.size(); offset += wanted.size())
-      if (first + offset != address)
-        hardware_.neighbours.offer(first + offset, block.subspan(offset, wanted.size()));
-    return arrival;
-  }
-
-  // The lines of a long block that are cached come from there, as they were when they passed.
-  ConstBytes assemble(size_t index, Address wanted, uint64_t &on_chip) {
-    const uint32_t line_bytes = hardware_.line_bytes;
-    for (Address offset = 0; offset < code_.block_bytes; offset += line_bytes) {
-      const Address line = code_.blocks[index] + offset;
-      const bool cached =
-          line != wanted && ever_checked_[index] && !hardware_.neighbours.cached(line).empty();
-      const uint8_t *source = cached ? &checked_[(index * assembled_.size()) + offset]
-                                     : blocks_.read(index, offset, line_bytes).data();
-      std::memcpy(&assembled_[offset], source, line_bytes);
-      on_chip |=
-          cached ? ((uint64_t{1} << (line_bytes / kAesBytes)) - 1) << (offset / kAesBytes) : 0;
+  // A cached line passed once, so it stands for the bytes that the signer stored.
+  void open(size_t index, uint64_t cached, Cycle when) {
+    for (size_t offset = 0; offset < assembled_.size(); offset += part_bytes_, cached >>= 1) {
+      const size_t size = std::min<size_t>(part_bytes_, assembled_.size() - offset);
+      std::memcpy(&assembled_[offset],
+                  (cached & 1) != 0 ? &code_.stored[(index * assembled_.size()) + offset]
+                                    : blocks_.read(index, offset, size).data(),
+                  size);
     }
-    std::ranges::copy(blocks_.read(index, code_.block_bytes, kAesBytes),
-                      &assembled_[code_.block_bytes]);
-    return assembled_;
+    if (!cipher_.open(code_.blocks[index], assembled_, opened_))
+      hardware_.violation("wrong signature on the code block", when);
+    blocks_.note_passed(index);
   }
 
-  // The same bytes give the same verdict, so the host recomputes it only for other bytes.
-  ConstBytes open(size_t index, ConstBytes stored, Cycle when) {
-    uint8_t *checked = &checked_[index * stored.size()];
-    const Bytes block(&opened_[index * code_.block_bytes], code_.block_bytes);
-    if (ever_checked_[index] && std::memcmp(stored.data(), checked, stored.size()) == 0)
-      return block;
-    if (!cipher_.open(code_.blocks[index], stored, block))
-      hardware_.violation("wrong signature on the code block", when);
-    std::ranges::copy(stored, checked);
-    ever_checked_[index] = true;
-    return block;
+  // Times the fetch, and offers the other lines that it brings, which will be in `block` if given.
+  Arrival time(const Region &region, Address wanted, uint64_t cached, const uint8_t *block,
+               Cycle now) {
+    const Address first = wanted & -code_.block_bytes;
+    const auto offer = [&](Address offset, Cycle ready) {
+      hardware_.neighbours.offer(first + offset, block != nullptr ? block + offset : nullptr,
+                                 ready);
+    };
+    return code_.mac == Mac::Gmac ? time_by_gcm(region, wanted - first, cached, now, offer)
+                                  : time_by_paper(region, wanted - first, cached, now, offer);
+  }
+
+  // The burst has the wanted line first, then those that are not cached, then the tag. Cached lines
+  // are hashed meanwhile, once their pads have turned them back into ciphertext.
+  template <class Offer>
+  Arrival time_by_gcm(const Region &region, Address wanted, uint64_t cached, Cycle now,
+                      Offer offer) {
+    const uint32_t bytes = code_.block_bytes - (std::popcount(cached) * part_bytes_);
+    const Burst burst =
+        hardware_.bus.read(region, bytes + Gcm::kTagBytes, now + gcm_.translation_cycles);
+    const size_t pads = code_.padded() ? code_.block_bytes / kAesBytes : 0;
+    const Cycle mask = hardware_.aes.run(now, pads + 1);
+    // The pads were made in the order of the burst, just before the mask.
+    const auto plain = [&](uint32_t arrived) {
+      const Cycle pad =
+          pads == 0 ? 0 : hardware_.aes.before(mask, pads + 1 - (arrived / kAesBytes));
+      return std::max(pad, burst.after(arrived));
+    };
+    for (Address offset = 0, arrived = part_bytes_; arrived < bytes; offset += part_bytes_) {
+      if (offset != wanted && (cached & 1) == 0)
+        offer(offset, plain(arrived += part_bytes_));
+      cached >>= 1;
+    }
+    const bool some_cached = bytes != code_.block_bytes;
+    const Cycle hashed =
+        gcm_.hashed(code_.block_bytes, some_cached && pads == 0 ? now : burst.after(kAesBytes),
+                    std::max(burst.after(bytes), some_cached ? mask : 0));
+    return {plain(part_bytes_), gcm_.verified(hashed, mask, burst.after(bytes + Gcm::kTagBytes))};
+  }
+
+  template <class Offer>
+  Arrival time_by_paper(const Region &region, Address wanted, uint64_t cached, Cycle now,
+                        Offer offer) {
+    BlockCipher::Fetch fetch{region, code_.block_bytes, part_bytes_, cached, false};
+    const BlockCipher::Times times =
+        cipher_.paper.time(hardware_, fetch, now + translation_cycles_);
+    for (Address offset = 0; offset < code_.block_bytes; offset += part_bytes_, cached >>= 1)
+      if (offset != wanted && (cached & 1) == 0)
+        offer(offset, times.ready[offset / part_bytes_]);
+    return {times.ready[wanted / part_bytes_], times.signed_at + compare_cycles_};
   }
 
   Hardware &hardware_;
   const SealedCode &code_;
-  BlockCipher cipher_;
+  CodeCipher cipher_;
+  GcmTiming gcm_;
   Area &blocks_;
-  std::vector<uint8_t> checked_; // each block as it was when it last passed
-  std::vector<uint8_t> opened_;  // and what that gave; `stream` code is still ciphertext here
-  std::vector<bool> ever_checked_;
+  uint32_t part_bytes_; // what a block and a line have in common
   std::vector<uint8_t> assembled_;
+  std::vector<uint8_t> opened_; // `stream` code is still ciphertext here
   Cycle translation_cycles_, compare_cycles_;
 };
 

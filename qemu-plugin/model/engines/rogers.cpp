@@ -81,14 +81,10 @@ public:
       }
       sequence = format_.get(sequence_line(block, now).bytes, block.slot);
     }
-    Plain contents;
-    const Arrival arrival = read(block, sequence, line.address, contents, now);
-    const auto part = [&](Address address) {
-      return ConstBytes(contents).subspan(address - block.address, kLineBytes);
-    };
-    std::ranges::copy(part(line.address), plain.begin());
-    if (block_bytes_ != kLineBytes)
-      hardware_.neighbours.offer(line.address ^ kLineBytes, part(line.address ^ kLineBytes));
+    const Arrival arrival = read(block, sequence, line.address, filled_, now);
+    std::memcpy(plain.data(), &filled_[line.address - block.address], kLineBytes);
+    if (const Address other = line.address ^ kLineBytes; block_bytes_ != kLineBytes)
+      hardware_.neighbours.offer(other, &filled_[other - block.address], arrival.ready);
     write_victims(now);
     return arrival;
   }
@@ -187,13 +183,12 @@ private:
       if (cached.empty())
         cipher_.pad(line, Bytes(contents).subspan(offset, kLineBytes), sequence);
       else
-        on_chip |= 3U << (offset / kAesBytes);
+        on_chip |= 1U << (offset / kLineBytes);
     }
-    Arrival arrival = cipher_.time(
-        hardware_,
-        {block.region, block_bytes_, {wanted - block.address, kLineBytes}, on_chip, block.dynamic},
-        now + translation_cycles_);
-    ++arrival.verified;
+    const BlockCipher::Times times =
+        cipher_.time(hardware_, {block.region, block_bytes_, kLineBytes, on_chip, block.dynamic},
+                     now + translation_cycles_);
+    const Arrival arrival{times.ready[(wanted - block.address) / kLineBytes], times.signed_at + 1};
     if (!std::ranges::equal(
             cipher_.sign(block.address, ConstBytes(contents).first(block_bytes_), sequence),
             blocks_.read(block.number, block_bytes_, kAesBytes)))
@@ -341,6 +336,7 @@ private:
   uint32_t block_count_, page_count_;
   Area &blocks_, &sequences_, &roots_;
   LineCache cache_;
+  Plain filled_{};
   std::unordered_map<uint32_t, Page> pages_;
   std::deque<uint32_t> tlb_;
   size_t tlb_entries_;

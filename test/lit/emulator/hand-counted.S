@@ -2,7 +2,7 @@
 //
 // DEFINE: %{cc} = %cc -I%{inputs} -nostdlib %s
 // RUN: %{cc} -DPIPELINE -o %t.pipeline && %{cc} -DLOOP -o %t.loop && %{cc} -DMEMORY -o %t.memory
-// RUN: seal install %t.pipeline --scheme line -o %t.line
+// RUN: seal install %t.pipeline --scheme line --mac pmac -o %t.line && seal install %t.pipeline --scheme line -o %t.gcm
 // RUN: %{cc} -DLOOP -fseal=stream -o %t.stream && %{cc} -DLOOP -fseal=stream -fseal-iv=inline -o %t.inline
 
 #include "isa.inc"
@@ -33,6 +33,11 @@ FUNCTION(_start)
 // Running 4 instructions before they are verified hides 4 of those.
 // RUN: seal run --machine rogers --set code.speculation=4 --set data.engine=none --stats %t.json %t.line
 // RUN: holds 'a.cycles == 126 + 10' %t.json
+//
+// With GCM, the block's other line takes 4 more words and the tag 1. GHASH is done by then, and
+// the comparison takes 1 cycle.
+// RUN: seal run --set code.speculation=0 --set data.engine=none --stats %t.json %t.gcm
+// RUN: holds '(a.cycles, a.stalls.code_engine) == (126 + 11, 11)' %t.json
     li      T0, 0x81000000
     lw      A0, 0(T0)
     ADDI    T1, A0, 5

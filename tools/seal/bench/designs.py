@@ -12,6 +12,7 @@ PROTECTION_KEYS = (
     "data.",
     "cipher.",
     "aes.",
+    "gcm.",
     "bus.waits_for_verification",
     "hash.",
     "tree.",
@@ -48,7 +49,7 @@ def _check(design: Design) -> None:
     if design.group not in GROUPS:
         raise SealError(f"design {design.name}: group must be one of {', '.join(GROUPS)}")
     fair = design.machine == "default" and all(
-        each.startswith(PROTECTION_KEYS) for each in design.assignments
+        each.startswith((*PROTECTION_KEYS, "icache.fill=")) for each in design.assignments
     )
     if design.group == "main" and not fair:
         raise SealError(

@@ -22,17 +22,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--iv", choices=["pc", "inline", "mixed"], help="else the one that the link recorded")
     add(
         "--mac",
-        choices=["pmac", "cbc"],
-        default="pmac",
-        help="how blocks are signed (default: pmac)",
+        choices=["gmac", "pmac", "cbc"],
+        default="gmac",
+        help="how blocks are signed (default: gmac)",
     )
     add(
         "--block",
         type=number,
         choices=[16 << n for n in range(7)],
-        default=32,
         metavar="BYTES",
-        help="code for each signature: a power of two from 16 to 1024 (default: 32)",
+        help="code for each signature: a power of two, 16 to 1024 (default: 64 with gmac, else 32)",
     )
     add("--integrity-only", action="store_true", help="sign `line` code without encrypting it")
     add("--max-size", type=number, metavar="BYTES", help="fail if the sealed file is larger")
@@ -76,9 +75,9 @@ def main(options: Namespace) -> int:
             if scheme == Scheme.STREAM
             else IvScheme.PC
         )
-        chosen = Options(
-            scheme, iv, Mac[options.mac.upper()], options.integrity_only, options.block
-        )
+        mac = Mac[options.mac.upper()]
+        block = options.block or (64 if mac == Mac.GMAC else 32)
+        chosen = Options(scheme, iv, mac, options.integrity_only, block)
         program = install.read_program(elf, chosen, link_map, options.allow_unsaved_base)
     if options.check_only:
         return 0

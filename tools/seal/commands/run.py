@@ -45,6 +45,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="translate one instruction at a time; no count may change",
     )
+    add(
+        "--no-shortcuts",
+        action="store_true",
+        help="compute every check again, even of bytes that passed it; no count may change",
+    )
     add("--trace", type=Path, metavar="FILE", help="write each fill and write-back as CSV")
     add(
         "--dump-memory",
