@@ -8,7 +8,7 @@
 #include "hooks.h"
 #include "tcg/tcg-op.h"
 
-#define helper_seal_enter seal_model_enter
+#define helper_seal_enter NULL /* each run names its own */
 #define helper_seal_access seal_model_access
 #define HELPER_H "hw/seal/helper.h"
 #include "exec/helper-gen.h.inc"
@@ -21,7 +21,8 @@ uint32_t seal_gen_fetch(DisasContextBase *db, bool delay_slot)
 {
     fetched = seal_model_translate(db->pc_next, db->tb->cs_base, db->num_insns == 1, delay_slot);
     if (fetched.begins_run) {
-        gen_helper_seal_enter(tcg_constant_ptr(fetched.begins_run));
+        tcg_gen_call1(fetched.enter, &helper_info_seal_enter, NULL,
+                      tcgv_ptr_temp(tcg_constant_ptr(fetched.begins_run)));
     }
     return fetched.word;
 }

@@ -85,6 +85,21 @@ template <class Call> [[gnu::always_inline]] inline auto guarded(Call call) {
   }
 }
 
+template <Entry kEntry> void enter(Run *run) {
+  if (const SealAction action = guarded([&] { return chip->core.enter<kEntry>(*run); }))
+      [[unlikely]]
+    restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
+}
+
+SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
+  constexpr std::array kEntries{enter<Entry::Continued>, enter<Entry::FallenInto>,
+                                enter<Entry::AtBase>, enter<Entry::AtStreamBase>};
+  SealInstruction instruction = chip->core.translate(pc, base, first_in_block, delay_slot);
+  if (instruction.begins_run != nullptr)
+    instruction.enter = kEntries[static_cast<size_t>(instruction.begins_run->entry)];
+  return instruction;
+}
+
 const SealBoard *start(std::string_view isa_name) {
   const Isa &isa = **std::ranges::find(kIsas, isa_name, &Isa::name);
   Settings settings(read_and_close(kRequestFile));
@@ -121,12 +136,7 @@ const SealBoard *seal_model_start(const char *isa, SealRestart *restart) {
 }
 
 SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, bool delay_slot) {
-  return guarded([&] { return chip->core.translate(pc, base, first, delay_slot); });
-}
-
-void seal_model_enter(SealRun *run) {
-  if (const SealAction action = guarded([&] { return chip->core.enter(*run); })) [[unlikely]]
-    seal::restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
+  return guarded([&] { return seal::translate(pc, base, first, delay_slot); });
 }
 
 void seal_model_access(uint32_t address, uint32_t index) {

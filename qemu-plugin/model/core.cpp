@@ -10,10 +10,8 @@ Core::Core(const Settings &settings, const Isa &isa, const Program &program, Mem
       load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
       mispredict_cycles_(settings.number("core.mispredict_cycles", 0, 1000)),
       trap_cycles_(settings.number("core.trap_cycles", 1, 1000)),
-      cipher_bits_per_cycle_(settings.number("cipher.bits_per_cycle", 32, Trivium::kWarmUpRounds)),
-      restart_cycles_(
-          fetcher_.streaming() ? divide_up(Trivium::kWarmUpRounds, cipher_bits_per_cycle_) : 0),
-      longest_issue_(restart_cycles_ + load_use_cycles_), pc_(program.entry) {}
+      cipher_(settings, isa, predictor_, fetcher_.slot_bytes() != 0),
+      longest_issue_(cipher_.restart_cycles() + load_use_cycles_), pc_(program.entry) {}
 
 // Every entry that is not a plain hit. The previous run has been retired.
 SealAction Core::attend(Run &run, uint32_t pending_loads) {
@@ -33,11 +31,15 @@ SealAction Core::attend(Run &run, uint32_t pending_loads) {
     deadline_ = events_.next();
   }
 
-  const Cycle start = clock_.now;
+  // The cipher needs its IV, but then starts while the line is fetched.
+  if (pending_.known != kNever && fetcher_.slot_bytes() != 0)
+    pending_.known = clock_.now;
   const bool changed = fetch(run);
-  if (!run.slot) { // the cipher needs its IV, but then starts while the line is fetched
-    cipher_owed_ -= std::min(cipher_owed_, clock_.now - start);
-    clock_.now = issue(run, pending_loads, clock_.now);
+  if (!run.slot) {
+    if (pending_.known != kNever && fetcher_.streaming())
+      clock_.now = wait_for_cipher(run, pending_, clock_.now);
+    pending_ = {};
+    clock_.now = interlock(run, pending_loads, clock_.now);
   }
   if (changed || event_within(run)) [[unlikely]]
     return replay(Replay::Fetched, changed);
@@ -54,19 +56,20 @@ SealAction Core::resume(Run &run) {
   return SEAL_CONTINUE;
 }
 
-SealAction Core::enter_after_trap(Run &run) {
-  retire_current(run.pc, run.base);
+SealAction Core::enter_after_trap(Run &run, Cycle now) {
+  current_ = &nothing_;
+  clock_.now = now;
+  return_from_trap(run.pc, run.base);
   return attend(run, 0);
 }
 
 void Core::retire_current(Address next_pc, Address next_base) {
   Run &run = *std::exchange(current_, &nothing_);
-  if (run.branch.transfer != Transfer::TrapReturn) {
-    clock_.now = retire(run, next_pc, next_pc == next_base);
-    return;
-  }
   clock_.now = complete(run);
-  return_from_trap(next_pc, next_base);
+  if (run.branch.transfer == Transfer::TrapReturn)
+    return_from_trap(next_pc, next_base);
+  else
+    resolve(run.branch, next_pc, next_pc == next_base, clock_.now);
 }
 
 bool Core::fetch(const Run &run) {
@@ -136,14 +139,15 @@ void Core::trap(SealTrapKind kind, Address pc, Address base, Address vector) {
   ++traps_;
   clock_.stall(Stall::Trap, trap_cycles_);
   nothing_.last_loads = 0;
-  cipher_owed_ = restart_cycles_;
+  pending_ = {.known = clock_.now};
+  deadline_ = 0;
 }
 
 // The cipher restarts from the saved base, and runs on to the PC.
 void Core::return_from_trap(Address pc, Address base) {
   ++trap_returns_;
   clock_.stall(Stall::Trap, trap_cycles_);
-  cipher_owed_ = restart_cycles_;
+  pending_ = {.known = clock_.now};
   if (!fetcher_.streaming() || fetcher_.fault(pc, base, 1) != nullptr)
     return;
   const Address iv_behind = std::min(pc - base, fetcher_.slot_bytes());
@@ -151,8 +155,7 @@ void Core::return_from_trap(Address pc, Address base) {
     memory_.fetch((base + offset) & -memory_.line_bytes());
     clock_.stall(Stall::IvSlot, 1);
   }
-  cipher_owed_ += divide_up(uint64_t{pc - base - iv_behind} * 8, cipher_bits_per_cycle_);
-  deadline_ = 0; // that is more than an ordinary entry allows for
+  pending_.skip = cipher_.skip_cycles(pc - base - iv_behind);
 }
 
 void Core::set_alarm(Cycle cycle) {
@@ -176,8 +179,10 @@ void Core::halt(bool completes) {
 
 Counts Core::counts() const {
   Counts counts = clock_.counts;
-  for (const Run &run : translator_.runs())
+  for (const Run &run : translator_.runs()) {
     tally(run, run.steps.size(), run.executions, counts);
+    counts[Stall::Cipher] += run.cipher_stalls;
+  }
   counts[Stall::Branch] = mispredictions_ * mispredict_cycles_;
   return counts;
 }
@@ -191,6 +196,8 @@ void Core::report(Report &report) const {
   report.count("traps", traps_);
   report.count("cipher.restarts",
                fetcher_.streaming() ? taken_branches_ + traps_ + trap_returns_ : 0);
+  if (fetcher_.streaming())
+    cipher_.report(report);
   report.count("data_accesses", counts.data_accesses);
   for (size_t cause = 0; cause < kStallNames.size(); ++cause)
     report.count("stalls." + std::string(kStallNames[cause]), counts.stalls[cause]);

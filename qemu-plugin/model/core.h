@@ -7,6 +7,7 @@
 // emulator *replay* the current instruction alone, skipping what was already done for it.
 #pragma once
 
+#include "cipher_unit.h"
 #include "events.h"
 #include "translator.h"
 
@@ -21,18 +22,27 @@ public:
     return translator_.translate(pc, base, first_in_block, delay_slot);
   }
 
-  [[gnu::always_inline]] SealAction enter(Run &run) {
+  // There is one of these for each way into a run, so that each leaves out what it cannot meet.
+  template <Entry kEntry> [[gnu::always_inline]] SealAction enter(Run &run) {
     Run &previous = *current_;
-    if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
-      return enter_after_trap(run);
-    const Cycle now = retire(previous, run.pc, run.at_base);
+    Cycle now = complete(previous);
+    Restart restart;
+    if constexpr (kEntry != Entry::Continued) {
+      if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
+        return enter_after_trap(run, now);
+      restart = resolve(previous.branch, run.pc, kEntry != Entry::FallenInto, now);
+    }
     if (run.hit->read_tag != run.hit_line || now + run.last_start + longest_issue_ >= deadline_)
         [[unlikely]] {
       clock_.now = now;
+      if (kEntry == Entry::AtStreamBase && restart.known != kNever)
+        pending_ = restart;
       return attend(run, previous.last_loads);
     }
     run.hit->last_use = now;
-    clock_.now = issue(run, previous.last_loads, now);
+    if (kEntry == Entry::AtStreamBase && restart.known != kNever)
+      now = wait_for_cipher(run, restart, now);
+    clock_.now = interlock(run, previous.last_loads, now);
     current_ = &run;
     return SEAL_CONTINUE;
   }
@@ -52,31 +62,44 @@ public:
 private:
   enum class Replay : uint8_t { No, Fetched, Accessed };
 
-  // These three are the hot path. They keep the time in a local, and avoid branches that the
+  // A new stream base, and the cycle in which the core knew it.
+  struct Restart {
+    Cycle known = kNever;
+    bool returned = false;
+    Cycle skip = 0; // after a trap, to run on from the base to the PC
+  };
+
+  // These four are the hot path. They keep the time in a local, and avoid branches that the
   // host could not predict.
   [[gnu::always_inline]] Cycle complete(Run &run) {
     ++run.executions;
     return clock_.now + run.cycles;
   }
 
-  [[gnu::always_inline]] Cycle retire(Run &run, Address next_pc, bool at_base) {
-    const bool taken = at_base && run.branch.transfer != Transfer::None;
-    const bool missed = predictor_.missed(run.branch, taken, next_pc);
+  [[gnu::always_inline]] Restart resolve(const Branch &branch, Address next_pc, bool at_base,
+                                         Cycle &now) {
+    const bool taken = at_base && branch.transfer != Transfer::None;
+    const bool missed = predictor_.missed(branch, taken, next_pc);
     mispredictions_ += static_cast<uint64_t>(missed);
     taken_branches_ += static_cast<uint64_t>(taken);
-    cipher_owed_ |= restart_cycles_ * static_cast<Cycle>(taken);
-    return complete(run) + (mispredict_cycles_ * static_cast<Cycle>(missed));
+    now += mispredict_cycles_ * static_cast<Cycle>(missed);
+    if (!taken)
+      return {};
+    return {missed ? now : now - cipher_.lead(), branch.transfer == Transfer::Return && !missed};
   }
 
-  // Times the start of a run whose line is at hand.
-  [[gnu::always_inline]] Cycle issue(const Run &run, uint32_t pending_loads, Cycle now) {
-    const Cycle interlock =
+  [[gnu::always_inline]] Cycle wait_for_cipher(Run &run, const Restart &restart, Cycle now) {
+    const Cycle ready =
+        std::max(now, cipher_.enter(run.base, restart.known, now, restart.returned) + restart.skip);
+    run.cipher_stalls += ready - now;
+    return ready;
+  }
+
+  [[gnu::always_inline]] Cycle interlock(const Run &run, uint32_t pending_loads, Cycle now) {
+    const Cycle cycles =
         load_use_cycles_ * static_cast<Cycle>((pending_loads & run.first_reads) != 0);
-    const Cycle cipher = cipher_owed_;
-    clock_.counts[Stall::LoadUse] += interlock;
-    clock_.counts[Stall::Cipher] += cipher;
-    cipher_owed_ = 0;
-    return now + cipher + interlock;
+    clock_.counts[Stall::LoadUse] += cycles;
+    return now + cycles;
   }
 
   bool event_within(const Run &run) const {
@@ -84,7 +107,7 @@ private:
   }
   SealAction attend(Run &run, uint32_t pending_loads);
   SealAction resume(Run &run);
-  SealAction enter_after_trap(Run &run);
+  SealAction enter_after_trap(Run &run, Cycle now);
   void retire_current(Address next_pc, Address next_base);
   bool fetch(const Run &run);
   SealAction replay(Replay done, bool retranslate);
@@ -94,7 +117,7 @@ private:
   Clock &clock_;
   Run *current_ = &nothing_;
   Cycle deadline_ = 0;
-  Cycle cipher_owed_ = 0;
+  Restart pending_; // for the next entry, which is then attended to
   uint64_t taken_branches_ = 0, mispredictions_ = 0, traps_ = 0, trap_returns_ = 0;
   Memory &memory_;
   Events &events_;
@@ -102,8 +125,7 @@ private:
   Predictor predictor_;
   Translator translator_;
   Cycle load_use_cycles_, mispredict_cycles_, trap_cycles_;
-  uint32_t cipher_bits_per_cycle_;
-  Cycle restart_cycles_;
+  CipherUnit cipher_;
   Cycle longest_issue_;
   Run nothing_;
   Replay replay_ = Replay::No;

@@ -18,6 +18,9 @@ public:
   // How many bytes at a stream base hold its IV.
   Address slot_bytes() const { return slot_bytes_; }
   bool in_slot(Address pc, Address base) const { return pc - base < slot_bytes_; }
+  bool follows_slot(Address pc, Address base) const {
+    return slot_bytes_ != 0 && pc - base == slot_bytes_;
+  }
 
   // Why nothing can be fetched here, or null.
   const char *fault(Address pc, Address base, uint32_t size) const;

@@ -54,6 +54,11 @@ public:
     return outcome.missed;
   }
 
+  // Where the next return will go, or a later one.
+  Address return_address(size_t later) const {
+    return returns_.empty() ? 0 : returns_[(top_ < later ? returns_.size() : 0) + top_ - later];
+  }
+
 private:
   using Counter = uint16_t; // not a byte, whose stores the compiler must assume to touch anything
   struct Outcome {

@@ -9,6 +9,14 @@
 
 namespace seal {
 
+// How the core comes to a run.
+enum class Entry : uint8_t {
+  Continued,    // from the run before it in its block
+  FallenInto,   // perhaps past a branch that was not taken
+  AtBase,       // by a taken transfer, unless it is being replayed
+  AtStreamBase, // the same, in `stream` code
+};
+
 struct Step {
   Address pc;
   uint32_t issue;      // cycles from the start of the run, with this step's own waits
@@ -34,10 +42,12 @@ struct SealRun {
   uint32_t last_loads = 0;
   seal::Branch branch; // the transfer that ends with it
   bool at_base = false;
+  seal::Entry entry{};
   bool slot = false;
   uint64_t executions = 0;
-
+  seal::Cycle cipher_stalls = 0; // on entering it
   seal::Address base = 0;
+
   seal::Address end = 0;
   const char *fault = nullptr;
   std::vector<seal::Step> steps;

@@ -10,11 +10,16 @@ Translator::Translator(const Settings &settings, const Isa &isa, Fetcher &fetche
       multiply_cycles_(settings.number("core.multiply_cycles", 1, 1000)),
       divide_cycles_(settings.number("core.divide_cycles", 1, 1000)) {}
 
-Run &Translator::begin_run(Address pc, Address base, const Decoded &decoded) {
+Run &Translator::begin_run(Address pc, Address base, const Decoded &decoded, bool first_in_block) {
+  const bool follows_plainly = !first_in_block && runs_.back().branch.transfer == Transfer::None;
   Run &run = runs_.emplace_back();
   run.pc = run.end = pc;
   run.base = base;
   run.at_base = pc == base;
+  if (run.at_base)
+    run.entry = fetcher_.streaming() ? Entry::AtStreamBase : Entry::AtBase;
+  else
+    run.entry = follows_plainly ? Entry::Continued : Entry::FallenInto;
   run.slot = fetcher_.in_slot(pc, base);
   run.first_reads = decoded.reads;
   run.hit = &memory_.fetch_entry(pc);
@@ -55,7 +60,7 @@ SealInstruction Translator::translate(Address pc, Address base, bool first_in_bl
   if (fault == nullptr)
     fault = fetcher_.fault(pc, base, decoded.size);
   if (fault != nullptr) { // which matters only if execution gets this far
-    Run &run = begin_run(pc, base, {});
+    Run &run = begin_run(pc, base, {}, first_in_block);
     run.fault = fault;
     open_ = false;
     return {.word = isa_.nop, .begins_run = &run, .system = true};
@@ -67,8 +72,9 @@ SealInstruction Translator::translate(Address pc, Address base, bool first_in_bl
   const bool continues = open_ && !first_in_block && !decoded.system && !straddles &&
                          runs_.back().end == pc && (runs_.back().pc & line_mask) == line &&
                          runs_.back().slot == fetcher_.in_slot(pc, base);
-  Run &run = continues ? runs_.back() : begin_run(pc, base, decoded);
-  if (!straddles && !run.slot)
+  Run &run = continues ? runs_.back() : begin_run(pc, base, decoded, first_in_block);
+  // The cipher restarts only behind an IV.
+  if (!straddles && !run.slot && !fetcher_.follows_slot(run.pc, base))
     run.hit_line = line;
   const Step &step = append(run, pc, decoded);
 

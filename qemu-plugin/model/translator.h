@@ -18,7 +18,7 @@ public:
   const std::deque<Run> &runs() const { return runs_; }
 
 private:
-  Run &begin_run(Address pc, Address base, const Decoded &decoded);
+  Run &begin_run(Address pc, Address base, const Decoded &decoded, bool first_in_block);
   Step &append(Run &run, Address pc, const Decoded &decoded);
   Branch branch_at(Address pc, const Decoded &decoded) const;
 

@@ -62,7 +62,8 @@ typedef struct SealBoard {
 
 typedef struct SealInstruction {
     uint32_t word;
-    SealRun *begins_run; /* if set, call seal_model_enter() before the instruction */
+    SealRun *begins_run; /* if set, pass it to `enter` before the instruction */
+    void (*enter)(SealRun *run);
     uint32_t index;      /* in its run */
     uint32_t issue;      /* cycles from the run's start */
     bool system;         /* ends its block, and interrupts are looked at after it */
@@ -80,8 +81,7 @@ const SealBoard *seal_model_start(const char *isa, SealRestart *restart);
 /* While translating. */
 SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, bool delay_slot);
 
-/* Straight from translated code. Either may call the restart function. */
-void seal_model_enter(SealRun *run);
+/* Straight from translated code. Like `enter`, it may call the restart function. */
 void seal_model_access(uint32_t address, uint32_t index);
 
 /* While running. */
