@@ -3,6 +3,7 @@
 #include "chip.h"
 #include "dump.h"
 #include "loader.h"
+#include "profiler.h"
 
 #include <fstream>
 #include <sstream>
@@ -15,6 +16,7 @@ namespace {
 enum : uint8_t { kRequestFile = 3, kProgramFile, kReportFile, kLifeline };
 
 Chip *chip;
+Profiler *profiler;
 SealRestart *restart_instruction;
 
 std::string read_and_close(int file) {
@@ -67,6 +69,8 @@ void report_loading(const Program &program, Report &report) {
       message +=
           " (pc " + hex(chip->core.pc()) + ", cycle " + std::to_string(chip->clock.now) + ")";
     }
+    if (profiler != nullptr)
+      profiler->report(chip->program, report);
     if (chip->settings.has("dump"))
       dump_memory(chip->memory, chip->settings.text("dump"), report);
   }
@@ -85,18 +89,24 @@ template <class Call> [[gnu::always_inline]] inline auto guarded(Call call) {
   }
 }
 
-template <Entry kEntry> void enter(Run *run) {
+template <Entry kEntry, bool kProfiled> void enter(Run *run) {
   if (const SealAction action = guarded([&] { return chip->core.enter<kEntry>(*run); }))
       [[unlikely]]
     restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
+  if constexpr (kProfiled)
+    profiler->enter(*run);
 }
 
+template <bool kProfiled>
+constexpr std::array kEntries{enter<Entry::Continued, kProfiled>,
+                              enter<Entry::FallenInto, kProfiled>, enter<Entry::AtBase, kProfiled>,
+                              enter<Entry::AtStreamBase, kProfiled>};
+
 SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
-  constexpr std::array kEntries{enter<Entry::Continued>, enter<Entry::FallenInto>,
-                                enter<Entry::AtBase>, enter<Entry::AtStreamBase>};
+  const auto &entries = profiler != nullptr ? kEntries<true> : kEntries<false>;
   SealInstruction instruction = chip->core.translate(pc, base, first_in_block, delay_slot);
   if (instruction.begins_run != nullptr)
-    instruction.enter = kEntries[static_cast<size_t>(instruction.begins_run->entry)];
+    instruction.enter = entries[static_cast<size_t>(instruction.begins_run->entry)];
   return instruction;
 }
 
@@ -105,6 +115,8 @@ const SealBoard *start(std::string_view isa_name) {
   Settings settings(read_and_close(kRequestFile));
   Program program = load_program(settings, isa);
   chip = new Chip(std::move(settings), isa, std::move(program), kLifeline);
+  if (chip->settings.has("profile"))
+    profiler = new Profiler;
 
   static std::vector<SealRegion> regions;
   for (const Region &region : chip->memory.regions()) {

@@ -160,6 +160,7 @@ Program read_segments(ConstBytes table, SealedCode code, ConstBytes body) {
     program.segments.push_back(
         {{entry.address, entry.size}, {bytes.begin(), bytes.end()}, entry.kind == kConstant});
   }
+  program.block_map.assign(rest.begin(), rest.end());
   program.code = std::move(code);
   return program;
 }

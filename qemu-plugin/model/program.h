@@ -65,6 +65,7 @@ struct Program {
   Address entry = 0;
   std::vector<Segment> segments; // without sealed code
   std::optional<SealedCode> code;
+  std::vector<uint8_t> block_map; // for profiles; it is never loaded
 };
 
 } // namespace seal

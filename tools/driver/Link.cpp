@@ -148,6 +148,8 @@ private:
     Arguments Flags;
     for (const std::string &Option : Call.pluginOptions())
       Flags.push_back("--mllvm=" + Option);
+    if (Call.loadsPlugin())
+      Flags.push_back("--load-pass-plugin=" + installed("lib/seal/SealPasses.so"));
     if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group)) {
       const StringRef Spelled = StringRef(Args.getArgString(Level->getIndex())).drop_front(2);
       Flags.push_back("--lto-O" + (is_contained({"0", "1", "3"}, Spelled) ? Spelled.str() : "2"));

@@ -53,6 +53,7 @@ class Request(NamedTuple):
     seed: int | None = None  # for the keys of the data engine; otherwise they are random
     trace: Path | None = None
     dump: Path | None = None
+    profile: bool = False
     # If given, the program's files are confined to it, and its output goes to OUTPUT there.
     folder: Path | None = None
 
@@ -71,6 +72,7 @@ def _encode(request: Request) -> bytes:
         "seed": request.seed,
         "trace": request.trace,
         "dump": request.dump,
+        "profile": request.profile or None,
         "folder": request.folder,
     }
     items += [(key, value) for key, value in optional.items() if value is not None]

@@ -24,6 +24,7 @@ class Program(NamedTuple):
     code: bytes  # of those segments, joined
     data: bytes
     superblocks: Addresses  # where they start; empty unless the scheme is `stream`
+    block_map: bytes = b""
 
 
 def _wrap_keys(
@@ -84,7 +85,7 @@ def make_image(
     data = (
         Cipher(algorithms.AES(keys.data), modes.CTR(bytes(AES_BYTES)))
         .encryptor()
-        .update(program.data)
+        .update(program.data + program.block_map)
     )
     body = _seal_code(program, code, keys, options) + data
 

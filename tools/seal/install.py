@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from seal import sealed_elf
+from seal import block_map, sealed_elf
 from seal.errors import SealError
 from seal.image import Program, make_image
 from seal.isa import isa_of
@@ -87,7 +87,15 @@ def read_program(
         if (size := load.address + load.memory_bytes - unloaded) > 0:
             segments.append(Segment(Kind.RESERVED, unloaded, size))
     plain_code = b"".join(elf.read(begin, end) for begin, end in code)
-    return Program(elf.machine, elf.entry, segments, plain_code, b"".join(data), superblocks)
+    return Program(
+        elf.machine,
+        elf.entry,
+        segments,
+        plain_code,
+        b"".join(data),
+        superblocks,
+        block_map.pack(elf),
+    )
 
 
 def seal(elf: PlainElf, program: Program, options: Options, keys: KeyFolder) -> bytes:

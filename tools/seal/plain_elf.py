@@ -51,7 +51,7 @@ class PlainElf:
         self._file = file
         self.executable: list[Section] = []
         self.loads: list[Load] = []
-        self.record = b""
+        self.record = self.block_map = b""
         self._symbols = np.zeros(0, _SYMBOL)
         self._names = b""
         try:
@@ -89,6 +89,8 @@ class PlainElf:
                 self.executable.append(Section(section.name, address, address + size, writable))
             elif section.name == ".seal.record":
                 self.record += self._part(section["sh_offset"], size)
+            elif section.name == ".seal.blocks":
+                self.block_map += self._part(section["sh_offset"], size)
             elif section["sh_type"] == "SHT_SYMTAB":
                 self._symbols = np.frombuffer(self._part(section["sh_offset"], size), _SYMBOL)
                 names = elf.get_section(section["sh_link"])

@@ -56,7 +56,7 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             "message": f"the device refused the image: {error}",
         }
     keys = None if options.unprotected else device_keys(options.keys)
-    return emulator.run(
+    report = emulator.run(
         emulator.Request(
             target,
             file,
@@ -69,8 +69,15 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             shortcuts=not options.no_shortcuts,
             trace=options.trace,
             dump=options.dump_memory,
+            profile=options.profile is not None,
         )
     )
+    if "profile.steps" in report:
+        from seal.profile import profile_of  # which needs NumPy
+
+        counts, sealed_map = str(report.pop("profile.steps")), str(report.pop("profile.block_map"))
+        write_output(options.profile, profile_of(counts, sealed_map, None if keys else file))
+    return report
 
 
 def _nest(flat: Mapping[str, object]) -> dict[str, Any]:
@@ -96,7 +103,7 @@ def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
 
 def run(options: Namespace) -> tuple[int, str]:
     """The exit status, and what to tell the user, if anything."""
-    for output in options.stats, options.trace, options.dump_memory:
+    for output in options.stats, options.trace, options.dump_memory, options.profile:
         if output:
             check_output(output, map(Path, [options.machine, *options.command]))
     resolved: machine.Machine = {}

@@ -17,6 +17,7 @@ examples:
   seal run --keys keys lua script.lua
   seal run --keys keys --machine rogers --set icache.size=8K --stats stats.json app
   seal run --keys keys --tamper spoof:0x80000100@5000 app
+  seal run --keys keys --profile app.profile app
   seal run --unprotected app.elf"""
 
 
@@ -50,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="compute every check again, even of bytes that passed it; no count may change",
     )
+    add("--profile", type=Path, metavar="FILE", help="write branch counts, for -fseal-profile")
     add("--trace", type=Path, metavar="FILE", help="write each fill and write-back as CSV")
     add(
         "--dump-memory",
