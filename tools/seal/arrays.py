@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bytes = NDArray[np.uint8]
+Halves = NDArray[np.uint16]
 Words = NDArray[np.uint32]
 Lanes = NDArray[np.uint64]
 Addresses = NDArray[np.int64]
@@ -21,10 +22,3 @@ def within(values: Addresses, begins: Addresses, ends: Addresses) -> Mask:
     """Which values lie in one of the ascending, disjoint ranges."""
     found: Mask = begins.searchsorted(values, "right") > ends.searchsorted(values, "right")
     return found
-
-
-def counting_from(firsts: Addresses, counts: Addresses, step: int = 1) -> Addresses:
-    """Arithmetic sequences of the given lengths, one after another."""
-    values: Addresses = np.repeat(firsts - (np.cumsum(counts) - counts) * step, counts)
-    values += np.arange(0, len(values) * step, step)
-    return values

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from seal import trivium
-from seal.arrays import Addresses, Bytes, Lanes, counting_from
+from seal.arrays import Addresses, Bytes, Lanes
 from seal.manifest import IV_SLOT_BYTES, IvScheme
 
 Random = Callable[[int], bytes]
@@ -46,13 +46,22 @@ def encrypt(
     `stored` has a row for each superblock's slot or, with `pc`, a single row with the base IV.
     """
     slot = 0 if scheme == IvScheme.PC else IV_SLOT_BYTES
-    sizes = np.diff(offsets, append=len(code))
-    words = (sizes - slot + 7) // 8
+    sizes = np.diff(offsets, append=len(code)) - slot
+    words = (sizes + 7) // 8
     keystream = trivium.keystreams(key, *effective_ivs(scheme, stored, addresses), words)
 
-    # Instructions are made of halfwords. What a slot picks up here is overwritten below.
-    picks = counting_from((np.cumsum(words) - words) * 4 - slot // 2, sizes // 2)
-    sealed: Bytes = code ^ keystream.view(np.uint16).take(picks, mode="clip").view(np.uint8)
-    if slot:
-        sealed[offsets[:, None] + np.arange(slot)] = stored
-    return sealed
+    # Instructions are made of halfwords, so up to three of a superblock's last word go unused.
+    used = np.ones((len(keystream), 4), np.bool_)
+    last_words, spare = np.cumsum(words) - 1, -sizes % 8 // 2
+    for count in 1, 2, 3:
+        used[last_words[spare >= count], -count] = False
+    pads = keystream.view(np.uint16)[used.ravel()]
+    if not slot:
+        return code ^ pads.view(np.uint8)
+    sealed = code.copy().view(np.uint16)
+    slots = offsets[:, None] // 2 + np.arange(slot // 2)
+    instructions = np.ones(len(sealed), np.bool_)
+    instructions[slots] = False
+    sealed[instructions] ^= pads
+    sealed[slots] = stored.view(np.uint16)
+    return sealed.view(np.uint8)

@@ -10,9 +10,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from seal.arrays import Addresses, Bytes, Mask, among, counting_from, within
+from seal.arrays import Addresses, Mask, among, within
 from seal.errors import SealError
-from seal.isa import Decoded, Isa
+from seal.isa import Code, Decoded, Isa
 from seal.link_map import LinkMap
 from seal.manifest import IV_SLOT_BYTES, IvScheme
 from seal.plain_elf import PlainElf
@@ -103,13 +103,18 @@ class StreamCode:
                 return False
         return True
 
+    def _gaps(self) -> tuple[Addresses, Mask]:
+        """Which ranges are not continued by the next, and where the next is in another section."""
+        new_section = np.diff(self._sections[0].searchsorted(self._begins, "right")) != 0
+        return np.flatnonzero((self._ends[:-1] != self._begins[1:]) | new_section), new_section
+
     def ranges(self) -> list[tuple[int, int]]:
         """The code with its padding, which would otherwise give away where functions begin."""
         gap_begins, gap_ends = self._ends[:-1], self._begins[1:]
-        new_section = np.diff(self._sections[0].searchsorted(self._begins, "right")) != 0
+        gaps, new_section = self._gaps()
         breaks = [
             index
-            for index in np.flatnonzero((gap_begins != gap_ends) | new_section).tolist()
+            for index in gaps.tolist()
             if new_section[index]
             or not self._is_padding(int(gap_begins[index]), int(gap_ends[index]))
         ]
@@ -117,20 +122,22 @@ class StreamCode:
         ends = [*gap_begins[breaks], self._ends[-1]]
         return [(int(begin), int(end)) for begin, end in zip(begins, ends, strict=True)]
 
-    def _decode(self) -> tuple[Bytes, Addresses, Decoded]:
-        step = self._isa.alignment
-        code = np.frombuffer(
-            b"".join(map(self._elf.read, self._begins.tolist(), self._ends.tolist())), np.uint8
+    def _joined(self) -> Code:
+        # Functions that touch are read in one piece.
+        apart = self._gaps()[0]
+        pieces = zip(
+            self._begins[np.append(0, apart + 1)].tolist(),
+            self._ends[np.append(apart, -1)].tolist(),
+            strict=True,
         )
-        counts = (self._ends - self._begins) // step
-        addresses = counting_from(self._begins, counts, step)
-        begins = np.zeros(len(addresses), np.bool_)
-        begins[np.cumsum(counts) - counts] = True
-        return code, addresses, self._isa.decode(code, addresses, begins)
+        contents = np.frombuffer(b"".join(self._elf.read(*piece) for piece in pieces), np.uint8)
+        sizes = self._ends - self._begins
+        return Code(contents, np.cumsum(sizes) - sizes, self._begins)
 
     def _check_targets(self, decoded: Decoded, starts: Addresses) -> None:
         targets = np.concatenate([decoded.targets, self._claimed, [self._elf.entry]])
-        wrong = np.sort(targets[~among(targets, starts)])
+        targets.sort()  # which makes the search much faster
+        wrong = targets[~among(targets, starts)]
         for address in wrong[self._is_code(wrong)][:1]:
             way_out = "in assembly, keep labels out of delay slots and write jumps by name"
             self._refuse(address, "is both a branch target and fallen into", way_out)
@@ -166,14 +173,16 @@ class StreamCode:
                 "give the target a label of its own",
             )
 
-    def _check_slots(self, code: Bytes, addresses: Addresses, starts: Addresses) -> None:
-        offsets = addresses.searchsorted(starts) * self._isa.alignment
-        slots = code.take(offsets[:, None] + np.arange(IV_SLOT_BYTES), mode="clip")
+    def _check_slots(self, code: Code, starts: Addresses) -> None:
+        slots = code.contents.take(
+            code.offsets_of(starts)[:, None] + np.arange(IV_SLOT_BYTES), mode="clip"
+        )
         empty = np.zeros(len(starts), np.bool_)
         for nop in self._isa.nops:
             empty |= np.all(
                 slots == np.frombuffer(nop * (IV_SLOT_BYTES // len(nop)), np.uint8), axis=1
             )
+        empty[:-1] &= np.diff(starts) > IV_SLOT_BYTES
         for address in starts[~(empty & self._is_code(starts + IV_SLOT_BYTES))][:1]:
             self._refuse(
                 address,
@@ -184,7 +193,8 @@ class StreamCode:
     def superblocks(self, iv: IvScheme, allow_unsaved_base: bool) -> Addresses:
         """Where the superblocks start. Refuses a program that would not run as it does plain."""
         self._check_origins(iv)
-        code, addresses, decoded = self._decode()
+        code = self._joined()
+        decoded = self._isa.decode(code)
         stops = np.sort(decoded.stops)
         for end in self._ends[~among(self._ends, stops)][:1]:
             self._refuse(
@@ -197,7 +207,7 @@ class StreamCode:
         starts = starts.compress(np.diff(starts, prepend=-1) != 0)
         self._check_targets(decoded, starts)
         if iv != IvScheme.PC:
-            self._check_slots(code, addresses, starts)
+            self._check_slots(code, starts)
         if len(decoded.sets_trap_pc) and not decoded.sets_stream_base and not allow_unsaved_base:
             self._refuse(
                 decoded.sets_trap_pc[0],

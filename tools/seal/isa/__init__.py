@@ -4,8 +4,24 @@ import importlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from seal.arrays import Addresses, Bytes, Mask
+from seal.arrays import Addresses, Bytes
 from seal.targets import TARGETS
+
+
+class Code(NamedTuple):
+    """Ranges of code, joined."""
+
+    contents: Bytes
+    offsets: Addresses  # where each range begins in the contents
+    begins: Addresses  # and in memory
+
+    def addresses_of(self, offsets: Addresses) -> Addresses:
+        shifts = self.begins - self.offsets
+        addresses: Addresses = offsets + shifts[self.offsets.searchsorted(offsets, "right") - 1]
+        return addresses
+
+    def offsets_of(self, addresses: Addresses) -> Addresses:
+        return Code(self.contents, self.begins, self.offsets).addresses_of(addresses)
 
 
 class Decoded(NamedTuple):
@@ -22,8 +38,7 @@ class Isa(NamedTuple):
     linker_fill: bytes
     unsupported_flags: dict[int, str]  # bits of e_flags
     stream_base_register: str
-    # Takes the code, the address of each `alignment` bytes of it, and which of them begin a range.
-    decode: Callable[[Bytes, Addresses, Mask], Decoded]
+    decode: Callable[[Code], Decoded]
 
 
 def isa_of(elf_machine: int) -> Isa:

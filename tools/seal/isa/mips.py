@@ -2,16 +2,20 @@
 
 import numpy as np
 
-from seal.arrays import Addresses, Bytes, Mask
-from seal.isa import Decoded, Isa
+from seal.arrays import Mask
+from seal.isa import Code, Decoded, Isa
 
 _ERET = 0x42000018
 _MTC0, _MTC0_MASK = 0x40800000, 0xFFE0FFFF
 _EPC, _STREAM_BASE, _ERROR_EPC = 14, 22, 30
 
 
-def _decode(code: Bytes, addresses: Addresses, _begins: Mask) -> Decoded:
-    words = code.view("<u4")
+def _decode(code: Code) -> Decoded:
+    words = code.contents.view("<u4")
+    major = code.contents[3::4] >> 2
+    # Most instructions are none of these: a jump, a branch or a move to or from CP0.
+    picks = np.flatnonzero(np.where(major == 0, words & 0x3E == 8, major & 0x28 == 0))
+    words, addresses = words[picks], code.addresses_of(picks * 4)
     opcode, rs, rt = (
         (words >> shift & mask).astype(np.uint8) for shift, mask in ((26, 63), (21, 31), (16, 31))
     )

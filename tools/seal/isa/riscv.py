@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from seal.arrays import Addresses, Bytes, Mask, Words
-from seal.isa import Decoded, Isa
+from seal.arrays import Addresses, Halves, Mask, Words
+from seal.isa import Code, Decoded, Isa
 
 _MRET = 0x30200073
 _MEPC, _STREAM_BASE = 0x341, 0x7C0
@@ -16,27 +16,43 @@ _SHORT_BRANCH = (3, 4, 10, 11, 2, 5, 6, 12)
 
 
 def _offsets(words: Words, layout: tuple[int, ...]) -> Addresses:
-    value = np.zeros(len(words), np.int64)
+    value = np.zeros(len(words), np.uint32)
     for place, bit in enumerate(layout, 1):
         value |= (words >> bit & 1) << place
     sign = 1 << len(layout)
-    return (value ^ sign) - sign
+    return (value.astype(np.int64) ^ sign) - sign
 
 
-def _instruction_starts(halves: Words, begins: Mask) -> Mask:
+def _of_interest(halves: Halves) -> Mask:
+    """Which halfwords could open a jump, a branch, an auipc or a system instruction."""
+    found: Mask = (
+        (halves & 0x63 == 0x63)
+        | (halves & 0x7F == 0x17)
+        | (halves & 0x6003 == 0x2001)
+        | (halves & 0xC003 == 0xC001)
+        | (halves & 0xE07F == 0x8002)
+    )
+    return found
+
+
+def _instruction_starts(halves: Halves, begins: Addresses) -> Mask:
     """A halfword that cannot open a long instruction ends one, so starts alternate after it."""
-    certain = begins.copy()
-    certain[1:] |= halves[:-1] & 3 != 3
-    index = np.arange(len(halves), dtype=np.int32)
-    starts: Mask = (index - np.maximum.accumulate(index * certain)) & 1 == 0
+    certain = np.roll(halves & 3 != 3, 1)
+    certain[begins] = True
+    latest = np.arange(len(halves), dtype=np.int32)
+    latest *= certain
+    np.maximum.accumulate(latest, out=latest)
+    latest &= 1
+    starts: Mask = latest == 0
+    starts[1::2] ^= True
     return starts
 
 
-def _decode(code: Bytes, addresses: Addresses, begins: Mask) -> Decoded:
-    words = code.view("<u2").astype(np.uint32)
-    starts = _instruction_starts(words, begins)
-    words[:-1] |= words[1:] << 16
-    words, addresses = words[starts], addresses[starts]
+def _decode(code: Code) -> Decoded:
+    halves = code.contents.view("<u2")
+    picks = np.flatnonzero(_of_interest(halves) & _instruction_starts(halves, code.offsets // 2))
+    words = halves[picks] | halves.take(picks + 1, mode="clip").astype(np.uint32) << 16
+    addresses = code.addresses_of(picks * 2)
     opcode, short = (words & 0x7F).astype(np.uint8), (words & 0xE003).astype(np.uint16)
 
     jal, jalr = opcode == 0x6F, opcode == 0x67
@@ -54,7 +70,7 @@ def _decode(code: Bytes, addresses: Addresses, begins: Mask) -> Decoded:
     )
     sources = [addresses[chosen] for chosen, _ in formats]
     offsets = [_offsets(words[chosen], layout) for chosen, layout in formats]
-    pairs = np.flatnonzero((opcode[:-1] == 0x17) & jalr[1:])  # auipc, jalr
+    pairs = np.flatnonzero((opcode[:-1] == 0x17) & jalr[1:] & (np.diff(picks) == 2))  # auipc, jalr
     pairs = pairs[words[pairs] >> 7 & 31 == words[pairs + 1] >> 15 & 31]
     sources.append(addresses[pairs])
     offsets.append(
