@@ -38,8 +38,10 @@ Program load_program(const Settings &settings, const Isa &isa) {
   const ConstBytes bytes(reinterpret_cast<const uint8_t *>(file.data()), file.size());
   if (settings.flag("unprotected"))
     return load_plain(bytes, isa.elf_machine);
-  return load_sealed(bytes, {key_from(settings, "device_key"), key_from(settings, "vendor_key")},
-                     isa.elf_machine);
+  const DeviceKeys keys{
+      key_from(settings, "device_key"), key_from(settings, "vendor_key"),
+      static_cast<uint32_t>(settings.number("device.min_security_counter", 0, UINT32_MAX))};
+  return load_sealed(bytes, keys, isa.elf_machine);
 }
 
 void report_loading(const Program &program, Report &report) {

@@ -39,8 +39,9 @@ struct Header {
   CurveKey ephemeral_key;
   std::array<uint8_t, sizeof(ProgramKeys) + 8> wrapped_keys;
   Sha256 body_digest;
+  uint32_t security_counter;
 };
-static_assert(sizeof(Header) == 248);
+static_assert(sizeof(Header) == 252);
 
 enum SegmentKind : uint8_t { kCode = 1, kData, kReserved, kConstant };
 
@@ -114,9 +115,10 @@ void take_code(SealedCode &code, ConstBytes &body) {
   uint64_t next = 0;
   for (const Range &range : code.ranges) {
     next = std::max<uint64_t>(next, range.address & -code.block_bytes);
-    require(range.size <= body.size(), "it is cut short or damaged");
-    for (; next < range.end(); next += code.block_bytes)
+    for (; next < range.end(); next += code.block_bytes) {
+      require(code.blocks.size() * code.block_bytes < body.size(), "it is cut short or damaged");
       code.blocks.push_back(next);
+    }
   }
   ConstBytes blocks = take(body, code.blocks.size() * code.block_bytes);
   ConstBytes signatures = take(body, code.blocks.size() * signature_bytes(code.mac));
@@ -167,11 +169,16 @@ Program read_segments(ConstBytes table, SealedCode code, ConstBytes body) {
 
 } // namespace
 
+bool is_image(ConstBytes file) {
+  return file.size() >= kMagic.size() && std::ranges::equal(file.first(kMagic.size()), kMagic);
+}
+
 Program open_image(ConstBytes image, const DeviceKeys &keys, uint16_t elf_machine) {
   ConstBytes rest = image;
   const auto header = load<Header>(take(rest, sizeof(Header)));
-  require(std::ranges::equal(header.magic, kMagic), "it has no manifest");
+  require(is_image(image), "it has no manifest");
   require(header.version == kFormatVersion, "its format version is unknown to this device");
+  require(header.segment_count <= kMaxSegments, "its manifest has too many segments");
   const ConstBytes table = take(rest, uint64_t{header.segment_count} * sizeof(SegmentEntry));
   const Sha256 digest = sha256({image.first(sizeof header + table.size())});
   require(ed25519_sha512_verify(keys.vendor_public.data(), digest.size(), digest.data(),
@@ -181,6 +188,10 @@ Program open_image(ConstBytes image, const DeviceKeys &keys, uint16_t elf_machin
   const ConstBytes body = take(rest, header.body_bytes);
   require(sha256({body}) == header.body_digest, "its code or data was changed after signing");
   require(header.elf_machine == elf_machine, "it was built for another processor");
+  if (header.security_counter < keys.min_security_counter)
+    throw Stop::refused("its security counter is " + std::to_string(header.security_counter) +
+                        ", below the device's minimum of " +
+                        std::to_string(keys.min_security_counter));
   SealedCode code = read_options(header);
   code.keys = unwrap_keys(header, keys.device_private);
   Program program = read_segments(table, std::move(code), body);

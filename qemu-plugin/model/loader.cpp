@@ -9,6 +9,7 @@ namespace seal {
 namespace {
 
 constexpr uint32_t kImageSegment = 0x6c616573; // "seal"
+constexpr uint64_t kMaxProgramBytes = 256 << 20;
 
 class ElfFile {
 public:
@@ -48,9 +49,24 @@ private:
   std::vector<Elf32_Phdr> segments_;
 };
 
+// Segments may share bytes of the file, so its size alone bounds nothing.
+void check_limits(const ElfFile &elf) {
+  uint64_t count = 0, bytes = 0;
+  for (const Elf32_Phdr &segment : elf.segments()) {
+    count += segment.p_type == PT_LOAD ? 1 : 0;
+    bytes += segment.p_type == PT_LOAD ? segment.p_filesz : 0;
+  }
+  if (count > kMaxSegments || bytes > kMaxProgramBytes)
+    throw Stop::refused("it has " + std::to_string(bytes) + " bytes in " + std::to_string(count) +
+                        " segments, and the limits are " + std::to_string(kMaxProgramBytes) +
+                        " and " + std::to_string(kMaxSegments));
+}
+
 } // namespace
 
 Program load_sealed(ConstBytes file, const DeviceKeys &keys, uint16_t elf_machine) {
+  if (is_image(file))
+    return open_image(file, keys, elf_machine);
   const ElfFile elf(file, elf_machine);
   if (elf.image() == nullptr)
     throw Stop::refused("it is not sealed");
@@ -61,9 +77,10 @@ Program load_sealed(ConstBytes file, const DeviceKeys &keys, uint16_t elf_machin
 }
 
 Program load_plain(ConstBytes file, uint16_t elf_machine) {
-  const ElfFile elf(file, elf_machine);
-  if (elf.image() != nullptr)
+  if (is_image(file) || ElfFile(file, elf_machine).image() != nullptr)
     throw Stop::refused("it is sealed, and --unprotected runs plain programs only");
+  const ElfFile elf(file, elf_machine);
+  check_limits(elf);
   Program program;
   program.entry = elf.entry();
   for (const Elf32_Phdr &segment : elf.segments()) {

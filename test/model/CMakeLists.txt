@@ -14,3 +14,19 @@ add_custom_command(
 target_sources(model-tests PRIVATE ${machine})
 target_compile_definitions(model-tests PRIVATE SEAL_DEFAULT_MACHINE="${machine}")
 target_link_libraries(model-tests PRIVATE model GTest::gtest_main)
+
+# For scripts/fuzz. The model's sources stand in compile_commands.json once, without sanitizers.
+add_library(sanitized-model OBJECT EXCLUDE_FROM_ALL $<TARGET_PROPERTY:model,SOURCES>)
+set_target_properties(sanitized-model PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_features(sanitized-model PUBLIC cxx_std_20)
+target_compile_options(sanitized-model PUBLIC -O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS ${sanitizers})
+target_include_directories(sanitized-model PUBLIC $<TARGET_PROPERTY:model,INCLUDE_DIRECTORIES>)
+target_link_libraries(sanitized-model PUBLIC ${NETTLE_LINK_LIBRARIES})
+
+add_executable(loader-fuzzer EXCLUDE_FROM_ALL ../fuzz/loader.cpp ${machine})
+set_target_properties(loader-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/test)
+target_compile_definitions(loader-fuzzer PRIVATE $<TARGET_PROPERTY:model-tests,COMPILE_DEFINITIONS>)
+target_include_directories(loader-fuzzer PRIVATE .)
+target_link_options(loader-fuzzer PRIVATE ${sanitizers})
+target_link_libraries(loader-fuzzer PRIVATE sanitized-model)

@@ -62,9 +62,9 @@ INSTANTIATE_TEST_SUITE_P(, StoredImage,
                          testing::Values("stream-pc", "stream-inline", "stream-mixed", "line",
                                          "line-cbc-integrity-only", "line-gmac", "stream-gmac"));
 
-int status_of(ConstBytes file) {
+int status_of(ConstBytes file, const DeviceKeys &keys = stored_keys()) {
   try {
-    load_sealed(file, stored_keys(), EM_MIPS);
+    load_sealed(file, keys, EM_MIPS);
     return 0;
   } catch (const Stop &stop) {
     return stop.status;
@@ -84,9 +84,18 @@ TEST(Loader, RefusesEveryChangedByteOfTheImage) {
 }
 
 TEST(Loader, RefusesEveryShorterFile) {
-  const std::vector<uint8_t> file = stored_image("line");
-  for (size_t size = 0; size < file.size(); ++size)
-    EXPECT_EQ(status_of(ConstBytes(file).first(size)), 126) << size;
+  for (const std::vector<uint8_t> &file : {stored_image("line"), stored_image("release", ".bin")})
+    for (size_t size = 0; size < file.size(); ++size)
+      EXPECT_EQ(status_of(ConstBytes(file).first(size)), 126) << size;
+}
+
+TEST(Loader, RefusesARawImageBelowItsMinimumSecurityCounter) {
+  const std::vector<uint8_t> file = stored_image("release", ".bin"); // its counter is 7
+  DeviceKeys keys = stored_keys();
+  for (const uint32_t minimum : {0U, 7U, 8U, UINT32_MAX}) {
+    keys.min_security_counter = minimum;
+    EXPECT_EQ(status_of(file, keys), minimum <= 7 ? 0 : 126) << minimum;
+  }
 }
 
 // Rogers and Milenković, Figures 3 and 5.

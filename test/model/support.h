@@ -10,8 +10,8 @@
 
 namespace seal {
 
-inline std::vector<uint8_t> stored_image(const std::string &name) {
-  std::ifstream file(SEAL_VECTORS "/format-1/" + name + ".elf", std::ios::binary);
+inline std::vector<uint8_t> stored_image(const std::string &name, const char *suffix = ".elf") {
+  std::ifstream file(SEAL_VECTORS "/format-1/" + name + suffix, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
 

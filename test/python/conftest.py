@@ -23,11 +23,11 @@ class Tools:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, tool, *arguments, status=0, **options):
+    def __call__(self, tool, *arguments, status=0, variables=None, **options):
         result = subprocess.run(
             self.command(tool, *arguments),
             cwd=self.folder,
-            env=os.environ | {"SEAL_KEYS": "keys"},
+            env=os.environ | {"SEAL_KEYS": "keys", "SEAL_PASSPHRASE": ""} | (variables or {}),
             capture_output=True,
             text=True,
             errors="replace",
@@ -55,13 +55,23 @@ class Tools:
         return line
 
 
-@pytest.fixture(scope="session", params=["mipsel", "riscv32"])
-def built(request, tmp_path_factory):
+def build(target, tmp_path_factory):
     """A folder with keys, `plain`, and the same program sealed as `stream` and as `line`."""
-    tools = Tools(tmp_path_factory.mktemp(request.param))
+    tools = Tools(tmp_path_factory.mktemp(target))
     tools("seal", "keygen", "keys")
     tools.write("program.c", PROGRAM.encode())
-    flags = f"--target={request.param}", "-O1", "-g", "program.c"
+    flags = f"--target={target}", "-O1", "-g", "program.c"
     tools("sealcc", *flags, "-fseal=stream", "-fseal-plain=plain", "-o", "stream")
     tools("seal", "install", "plain", "--scheme", "line", "-o", "line")
     return tools
+
+
+@pytest.fixture(scope="session", params=["mipsel", "riscv32"])
+def built(request, tmp_path_factory):
+    return build(request.param, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """For what is the same on every target."""
+    return build("mipsel", tmp_path_factory)

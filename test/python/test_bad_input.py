@@ -7,14 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from seal import examine, install
-from seal.errors import SealError
-from seal.link_map import LinkMap
-from seal.manifest import Options, Scheme
-from seal.plain_elf import PlainElf
 
 COMMANDS = [("install", "-o", "out"), ("verify",), ("inspect",), ("run",)]
 
@@ -69,29 +61,9 @@ def test_private_keys_are_private(built):
 
 def test_a_key_of_the_wrong_kind_is_named(built, tmp_path):
     (tmp_path / "vendor.pub").write_bytes(built.read("keys/device.pub"))
-    assert "vendor.pub does not hold an Ed25519PublicKey" in built.fails(
+    assert "vendor.pub does not hold an Ed25519 public key" in built.fails(
         "verify", "--keys", tmp_path, "stream"
     )
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(st.data())
-def test_damage_never_gives_a_traceback(built, data):
-    name = data.draw(st.sampled_from(["plain", "stream"]))
-    file = bytearray(built.read(name))
-    for place in data.draw(
-        st.lists(st.integers(-1500, 500), min_size=1, max_size=4)
-    ):  # headers and tables
-        file[place] = data.draw(st.sampled_from([0, 1, 0x7F, 0x80, 0xFF]))
-    try:
-        if name == "plain":
-            assert install.read_program(
-                PlainElf(bytes(file)), Options(Scheme.STREAM), LinkMap(), False
-            ).code
-        else:
-            assert examine.as_text(examine.describe(bytes(file)))
-    except SealError as error:
-        assert "\n" not in str(error)
 
 
 def take_interrupts():

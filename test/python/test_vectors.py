@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from seal import blocks, examine, sealed_elf
 from seal.image import Program, make_image
 from seal.manifest import FORMAT_VERSION, IvScheme, Kind, Mac, Options, Scheme, Segment
+from seal.release import Release
 
 FOLDER = Path(__file__).resolve().parents[1] / "vectors" / f"format-{FORMAT_VERSION}"
 VENDOR = Ed25519PrivateKey.from_private_bytes(bytes([1] * 32))
@@ -58,6 +59,21 @@ def test_the_format_is_unchanged(name):
     examine.verify(stored, VENDOR.public_key())
 
 
+def released(form, path):
+    """This pins how `--reproducible` derives its keys, too."""
+    options = Options(Scheme.STREAM, IvScheme.MIXED, Mac.GMAC, False, 64, security_counter=7)
+    release = Release(PROGRAM, options, VENDOR, bytes([3] * 32), form, 0, 0x9000FF00, None)
+    release.write(path, DEVICE.public_key())
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("form", ["bin", "hex"])
+def test_a_release_is_unchanged(form, tmp_path):
+    stored = (FOLDER / f"release.{form}").read_bytes()
+    assert released(form, tmp_path / "again") == stored
+    examine.verify(stored, VENDOR.public_key())
+
+
 def test_blocks_follow_rogers_equations():
     keys = blocks.ProgramKeys(*(bytes([number] * 16) for number in range(6)))
     address, plain = 0x80000020, bytes(range(32))
@@ -89,3 +105,5 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for each in OPTIONS:
         (FOLDER / f"{each}.elf").write_bytes(sealed(each))
+    for each in "bin", "hex":
+        released(each, FOLDER / f"release.{each}")

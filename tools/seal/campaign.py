@@ -15,6 +15,7 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,10 +23,10 @@ from tqdm import tqdm
 
 from seal import emulator, machine
 from seal.emulator import Attack
-from seal.errors import SealError
+from seal.errors import SealError, about
 from seal.files import check_output, read_input, write_output
-from seal.run import device_keys
-from seal.targets import TARGETS, elf_machine
+from seal.run import device_keys, inputs_of
+from seal.sealed_file import SealedFile
 
 _KINDS = "spoof", "splice", "replay"
 _PLACES = "code", "data", "metadata"
@@ -132,13 +133,12 @@ class Campaign:
     def __init__(self, options: Namespace, scratch: Path) -> None:
         self._options, self._scratch = options, scratch
         file = read_input(Path(options.command[0]))
-        try:
-            target = TARGETS[elf_machine(file)]
-        except SealError as error:
-            raise SealError(f"{options.command[0]}: {error}") from error
+        with about(options.command[0]):
+            program = SealedFile.decode(file)
+            target = program.target()
         resolved = machine.resolve(options.machine, options.set)
         self._request = emulator.Request(
-            target, file, resolved, options.command, device_keys(options.keys)
+            target, program.binary, resolved, options.command, device_keys(options)
         )
         self._generator = random.Random(options.seed)
 
@@ -183,6 +183,19 @@ class Campaign:
                     break
                 del planned[sort]
 
+    @contextmanager
+    def _pool(self) -> Iterator[ThreadPoolExecutor]:
+        """Threads whose emulators end with the block, even if Ctrl-C ends that."""
+        cancel = os.eventfd(0)
+        self._request = self._request._replace(cancel=cancel)
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            yield pool
+        finally:
+            os.eventfd_write(cancel, 1)
+            pool.shutdown(cancel_futures=True)
+            os.close(cancel)
+
     def results(self) -> dict[str, Any]:
         options = self._options
         tallies = {
@@ -191,7 +204,7 @@ class Campaign:
             for place in options.on or _PLACES
         }
         with (
-            ThreadPoolExecutor(os.cpu_count()) as pool,
+            self._pool() as pool,
             tqdm(total=options.attacks, unit="attack", disable=None) as progress,
         ):
             seeds = [self._generator.getrandbits(64) for _ in range(_CLEAN_RUNS)]
@@ -224,9 +237,7 @@ class Campaign:
 def campaign(options: Namespace) -> str:
     """Returns the table to show."""
     if options.json:
-        check_output(
-            options.json, [*map(Path, [options.machine, *options.command]), *options.input]
-        )
+        check_output(options.json, [*inputs_of(options), *options.input])
     with tempfile.TemporaryDirectory(prefix="seal-campaign-") as scratch:
         results = Campaign(options, Path(scratch)).results()
     if options.json:

@@ -1,14 +1,17 @@
 """The `seal` command. It imports only the chosen subcommand, since builds wait for it."""
 
+import gc
 import importlib
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from typing import NoReturn
 
+from seal import interrupts
 from seal.commands import SUMMARIES
 from seal.errors import SealError
 
-_FAILURE, _WRONG_USAGE, _CANNOT_START, _INTERRUPTED = 1, 2, 125, 130
+_FAILURE, _WRONG_USAGE, _CANNOT_START = 1, 2, 125
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than the imports make
 
 _EXAMPLES = """\
 examples:
@@ -50,6 +53,8 @@ def _parser() -> ArgumentParser:
 
 
 def main() -> int:
+    interrupts.take_over()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         options = _parser().parse_args()
         status: int = options.action(options)
@@ -62,6 +67,10 @@ def main() -> int:
     except OSError as error:
         print(f"seal: error: {error}", file=sys.stderr)
         return _status(_FAILURE)
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except MemoryError:
+        print("seal: error: the host is out of memory", file=sys.stderr)
+        return _status(_FAILURE)
+    except KeyboardInterrupt as interruption:
+        return interrupts.status_of(interruption)
+    gc.freeze()  # or Python would walk every imported object once more, as it exits
     return status

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from seal import interrupts
 from seal.errors import SealError
 from seal.files import TOOLCHAIN
 from seal.machine import Machine, Value
@@ -21,7 +22,6 @@ from seal.targets import Target
 NO_LIMIT = (1 << 64) - 1
 
 _FIRST_DESCRIPTOR = 3
-_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 _GRACE_SECONDS = 2
 
 OUTPUT = "standard-output"
@@ -56,6 +56,7 @@ class Request(NamedTuple):
     profile: bool = False
     # If given, the program's files are confined to it, and its output goes to OUTPUT there.
     folder: Path | None = None
+    cancel: int | None = None  # a descriptor that ends the run by becoming readable
 
 
 def _encode(request: Request) -> bytes:
@@ -139,7 +140,7 @@ def _spawn(request: Request, descriptors: list[int]) -> int:
             [*command, *request.qemu_arguments],
             os.environ,
             file_actions=actions,
-            setsigmask=_STOP_SIGNALS,
+            setsigmask=interrupts.STOP_SIGNALS,
         )
     except OSError as error:
         raise SealError(f"cannot start {emulator}: {error.strerror}") from error
@@ -148,36 +149,29 @@ def _spawn(request: Request, descriptors: list[int]) -> int:
             os.close(each)
 
 
-def _interrupt(number: int, _frame: object) -> None:
-    raise KeyboardInterrupt(number)
-
-
 def run(request: Request) -> Report:
-    """A run in a folder may be made from any thread. Others share our streams and signals."""
+    """A run without a folder shares our streams, and reports Ctrl-C as one more way to end."""
     report_out, report_in = os.pipe()
     lifeline_out, lifeline_in = os.pipe()
     child = _spawn(
         request, [_in_memory(_encode(request)), _in_memory(request.file), report_in, lifeline_out]
     )
-    handlers = {
-        number: signal.signal(number, _interrupt)
-        for number in _STOP_SIGNALS
-        if request.folder is None and signal.getsignal(number) != signal.SIG_IGN
-    }
-    report: Report = {}
-    with os.fdopen(report_out, "rb") as reports, os.fdopen(lifeline_in, "wb") as lifeline:
+    ending: Report = {}
+    watched = [each for each in (report_out, request.cancel) if each is not None]
+    with os.fdopen(report_out, "rb") as reports:
         try:
-            select.select([reports], [], [])
+            select.select(watched, [], [])
         except KeyboardInterrupt as interruption:
-            report = {"status": 128 + interruption.args[0], "outcome": "interrupted", "message": ""}
-            lifeline.close()
+            if request.folder:
+                raise
+            status = interrupts.status_of(interruption)
+            ending = {"status": status, "outcome": "interrupted", "message": ""}
+        finally:
+            os.close(lifeline_in)
             if not select.select([reports], [], [], _GRACE_SECONDS)[0]:  # stuck on a full pipe, say
                 os.kill(child, signal.SIGKILL)
-        finally:
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
-        report = _decode(reports.read()) | report
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            report = _decode(reports.read()) | ending
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if not report:
         raise SealError(f"the emulator ended without a report (status {status})")
     if "lost" in report:

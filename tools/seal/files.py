@@ -25,6 +25,12 @@ def read_input(path: Path, limit: int = MAX_INPUT_BYTES) -> bytes:
     raise SealError(f"{path} is larger than the limit of {limit} bytes")
 
 
+def _holds_key(path: Path) -> bool:
+    with path.open("rb") as file:
+        text = file.read(4096).partition(b"\0")[0]  # a program may well hold a key among its data
+    return b"-----BEGIN " in text
+
+
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuses a path whose file must not be lost, or that cannot be written."""
     if path.is_dir() or not path.parent.is_dir():
@@ -34,22 +40,33 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
         return
     if any(os.path.exists(other) and path.samefile(other) for other in inputs):  # noqa: PTH110
         raise SealError(f"{path} is an input, and will not be overwritten")
-    with path.open("rb") as file:
-        if b"-----BEGIN " in file.read(16):
-            raise SealError(f"{path} is a key, and will not be overwritten")
+    if _holds_key(path):
+        raise SealError(f"{path} is a key, and will not be overwritten")
 
 
-def write_output(path: Path, contents: bytes, mode: int = 0o666) -> None:
-    """Replaces the file at once or not at all. Devices and pipes are written in place."""
+def make_folder(path: Path) -> None:
     try:
-        if path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SealError(f"cannot make the folder {path}: {error.strerror}") from error
+
+
+def is_written_in_place(path: Path) -> bool:
+    """Devices and pipes are, and so is /dev/stdout wherever it leads."""
+    return path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd"))
+
+
+def write_output(path: Path, contents: bytes, executable: bool = False) -> None:
+    """Replaces the file at once or not at all."""
+    try:
+        if is_written_in_place(path):
             with path.open("ab") as file:
                 file.write(contents)
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         partial = target.with_name(f".seal-{os.urandom(8).hex()}")
         try:
-            write_new(partial, contents, mode)
+            write_new(partial, contents, 0o777 if executable else 0o666)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
@@ -58,5 +75,11 @@ def write_output(path: Path, contents: bytes, mode: int = 0o666) -> None:
 
 
 def write_new(path: Path, contents: bytes, mode: int) -> None:
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-        file.write(contents)
+    """Creates the file. After a failure or Ctrl-C, it is gone again."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(contents)
+    except BaseException:
+        path.unlink()
+        raise

@@ -13,8 +13,17 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from seal import stream
 from seal.arrays import Addresses, Bytes
 from seal.blocks import AES_BYTES, ProgramKeys, seal_blocks
-from seal.errors import SealError
-from seal.manifest import BlockLayout, IvScheme, Kind, Manifest, Options, Scheme, Segment, digest
+from seal.manifest import (
+    UNSIGNED,
+    BlockLayout,
+    IvScheme,
+    Kind,
+    Manifest,
+    Options,
+    Scheme,
+    Segment,
+    digest,
+)
 
 
 class Program(NamedTuple):
@@ -32,10 +41,7 @@ def _wrap_keys(
 ) -> tuple[bytes, bytes]:
     ephemeral = X25519PrivateKey.from_private_bytes(random(32))
     public = ephemeral.public_key().public_bytes_raw()
-    try:
-        shared = ephemeral.exchange(device)
-    except ValueError as error:
-        raise SealError("device.pub is not a usable X25519 key") from error
+    shared = ephemeral.exchange(device)
     derivation = HKDF(
         hashes.SHA256(), 32, public + device.public_bytes_raw(), b"sealcc program keys"
     )
@@ -72,7 +78,7 @@ def _seal_code(program: Program, code: Bytes, keys: ProgramKeys, options: Option
 def make_image(
     program: Program,
     options: Options,
-    vendor: Ed25519PrivateKey,
+    vendor: Ed25519PrivateKey | None,
     device: X25519PublicKey,
     random: stream.Random,
 ) -> tuple[Manifest, bytes]:
@@ -103,4 +109,4 @@ def make_image(
         digest(body),
     )
     packed = manifest.pack()
-    return manifest, packed + vendor.sign(digest(packed)) + body
+    return manifest, packed + (vendor.sign(digest(packed)) if vendor else UNSIGNED) + body

@@ -1,20 +1,18 @@
-"""`seal install`: from a plain ELF to a sealed one."""
+"""Checks that a plain ELF can be sealed, and sorts its bytes into code and data."""
 
-import os
+from itertools import pairwise
 
 import numpy as np
 
-from seal import block_map, sealed_elf
+from seal import block_map
 from seal.errors import SealError
-from seal.image import Program, make_image
+from seal.image import Program
 from seal.isa import isa_of
-from seal.keys import KeyFolder
 from seal.link_map import LinkMap
-from seal.manifest import IvScheme, Kind, Options, Scheme, Segment
+from seal.manifest import MAX_SEGMENTS, IvScheme, Kind, Options, Scheme, Segment
 from seal.plain_elf import PlainElf
 from seal.stream_rule import StreamCode
 
-MAX_SEGMENTS = 4096
 _SCHEME_SYMBOL = "__seal_scheme_"
 
 Ranges = list[tuple[int, int]]
@@ -57,6 +55,15 @@ def _without(begin: int, end: int, holes: Ranges) -> Ranges:
     return [(first, last) for first, last in [*pieces, (begin, end)] if first < last]
 
 
+def _check_apart(segments: list[Segment]) -> None:
+    stored = sorted(
+        (each for each in segments if each.kind != Kind.RESERVED), key=lambda each: each.address
+    )
+    for first, second in pairwise(stored):
+        if first.end > second.address:
+            raise SealError(f"two of its segments are both stored at {second.address:#010x}")
+
+
 def read_program(
     elf: PlainElf, options: Options, link_map: LinkMap, allow_unsaved_base: bool
 ) -> Program:
@@ -72,7 +79,8 @@ def read_program(
         raise SealError(f"its entry point {elf.entry:#010x} is not in its code")
     if len(code) + len(elf.loads) > MAX_SEGMENTS:
         raise SealError(
-            f"its code and data are in more than {MAX_SEGMENTS} pieces", "move data to .rodata"
+            f"its code and data are in more than {MAX_SEGMENTS} pieces",
+            "move data to .rodata; on RISC-V, do without -falign-functions or -ffunction-sections",
         )
 
     segments = [Segment(Kind.CODE, begin, end - begin) for begin, end in code]
@@ -86,6 +94,7 @@ def read_program(
         unloaded = stored_end if load.address == load.load_address else load.address
         if (size := load.address + load.memory_bytes - unloaded) > 0:
             segments.append(Segment(Kind.RESERVED, unloaded, size))
+    _check_apart(segments)
     plain_code = b"".join(elf.read(begin, end) for begin, end in code)
     return Program(
         elf.machine,
@@ -96,10 +105,3 @@ def read_program(
         superblocks,
         block_map.pack(elf),
     )
-
-
-def seal(elf: PlainElf, program: Program, options: Options, keys: KeyFolder) -> bytes:
-    manifest, image = make_image(
-        program, options, keys.vendor_private(), keys.device_public(), os.urandom
-    )
-    return sealed_elf.wrap(manifest, image, elf.flags)

@@ -34,7 +34,7 @@ def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
 def _read(path: Path) -> dict[str, object]:
     try:
         return dict(_flatten(tomllib.loads(read_input(path, _MAX_FILE_BYTES).decode("utf-8-sig"))))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise SealError(f"{path} is not TOML in UTF-8: {error}") from error
 
 

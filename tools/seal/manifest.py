@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from seal.errors import SealError
 
+MAGIC = b"SEALIMG\0"
 FORMAT_VERSION = 1
 VENDOR_SIGNATURE_BYTES = 64
+UNSIGNED = bytes(VENDOR_SIGNATURE_BYTES)
 IV_SLOT_BYTES = 12
+MAX_SEGMENTS = 4096
 
-_MAGIC = b"SEALIMG\0"
-_HEADER = struct.Struct("<8sHHIBBB?HHII16s32s32s104s32s")
+_HEADER = struct.Struct("<8sHHIBBB?HHII16s32s32s104s32sI")
 _SEGMENT = struct.Struct("<III")
 
 
@@ -65,6 +67,7 @@ class Options(NamedTuple):
     mac: Mac = Mac.PMAC
     integrity_only: bool = False
     block_bytes: int = 32
+    security_counter: int = 0
 
 
 class Manifest(NamedTuple):
@@ -80,12 +83,13 @@ class Manifest(NamedTuple):
     body_digest: bytes
 
     def pack(self) -> bytes:
+        *protection, security_counter = self.options
         header = _HEADER.pack(
-            _MAGIC,
+            MAGIC,
             FORMAT_VERSION,
             self.elf_machine,
             self.entry,
-            *self.options,
+            *protection,
             self.options.mac.signature_bytes,
             len(self.segments),
             self.body_bytes,
@@ -94,6 +98,7 @@ class Manifest(NamedTuple):
             self.ephemeral_key,
             self.wrapped_keys,
             self.body_digest,
+            security_counter,
         )
         return header + b"".join(_SEGMENT.pack(*segment) for segment in self.segments)
 
@@ -109,19 +114,20 @@ class UnverifiedImage(NamedTuple):
 
 
 def parse_image(image: bytes) -> UnverifiedImage:
-    if not image.startswith(_MAGIC) or len(image) < _HEADER.size:
+    if not image.startswith(MAGIC) or len(image) < _HEADER.size:
         raise SealError("it is cut short or damaged")
     _, version, machine, entry, scheme, iv, mac, plain, block, _, count, body_bytes, *rest = (
         _HEADER.unpack_from(image)
     )
+    security_counter = rest.pop()
     if version != FORMAT_VERSION:
         raise SealError(f"its format version is {version}, and this seal reads {FORMAT_VERSION}")
     table_end = _HEADER.size + count * _SEGMENT.size
     body = table_end + VENDOR_SIGNATURE_BYTES
-    if body + body_bytes > len(image) or block == 0:
+    if body + body_bytes > len(image) or block == 0 or count > MAX_SEGMENTS:
         raise SealError("it is cut short or damaged")
     try:
-        options = Options(Scheme(scheme), IvScheme(iv), Mac(mac), plain, block)
+        options = Options(Scheme(scheme), IvScheme(iv), Mac(mac), plain, block, security_counter)
         entries = _SEGMENT.iter_unpack(image[_HEADER.size : table_end])
         segments = [Segment(Kind(kind), address, size) for kind, address, size in entries]
     except ValueError as error:

@@ -1,19 +1,25 @@
 """A linked program that is not sealed yet."""
 
-import io
+import struct
 from typing import NamedTuple
 
 import numpy as np
-from elftools.common.exceptions import ELFError
-from elftools.elf.constants import P_FLAGS, SH_FLAGS
-from elftools.elf.elffile import ELFFile
 
 from seal.arrays import Addresses
 from seal.errors import SealError
-from seal.sealed_elf import find_image
+from seal.manifest import MAGIC, MAX_SEGMENTS
+from seal.sealed_elf import HEADER, LOAD, WRITE, find_image, program_headers
 from seal.targets import elf_machine
 
-# pyelftools takes tens of microseconds for a symbol, and a program may have a million.
+MAX_PROGRAM_BYTES = 256 << 20
+
+# pyelftools takes longer to import than a megabyte takes to seal.
+_SECTION_HEADER = struct.Struct("<10I")
+_SYMBOL_TABLE, _NO_BITS = 2, 8
+_WRITABLE, _LOADED_CODE = 1, 6
+_IN_FIRST_SECTION = 0xFFFF
+_MAX_SECTIONS = 1 << 20
+_MAX_NAME_BYTES = 4096  # of a longer one, messages show this much
 _SYMBOL = np.dtype(
     [
         ("name", "<u4"),
@@ -43,59 +49,99 @@ class Load(NamedTuple):
     writable: bool
 
 
+class _SectionHeader(NamedTuple):
+    name: int
+    kind: int
+    flags: int
+    address: int
+    offset: int
+    size: int
+    link: int
+
+
+def _damaged() -> SealError:
+    return SealError("it is cut short or damaged")
+
+
+def _string_at(strings: bytes, offset: int) -> str:
+    return strings[offset : offset + _MAX_NAME_BYTES].partition(b"\0")[0].decode(errors="replace")
+
+
 class PlainElf:
     def __init__(self, file: bytes) -> None:
-        if find_image(file) is not None:
+        if file.startswith(MAGIC) or find_image(file) is not None:
             raise SealError("it is already sealed")
         self.machine = elf_machine(file)
         self._file = file
+        header = HEADER.unpack_from(file)
+        self.entry: int = header[4]
+        self.flags: int = header[7]
+        self.loads = self._read_loads()
         self.executable: list[Section] = []
-        self.loads: list[Load] = []
         self.record = self.block_map = b""
         self._symbols = np.zeros(0, _SYMBOL)
         self._names = b""
-        try:
-            self._parse(ELFFile(io.BytesIO(file)))
-        except (ELFError, ValueError, OverflowError) as error:
-            raise SealError("it is cut short or damaged") from error
+        if header[6]:
+            self._read_sections(header[6], *header[11:])
 
     def _part(self, offset: int, size: int) -> bytes:
         if size and offset + size > len(self._file):
-            raise ValueError(offset)
+            raise _damaged()
         return self._file[offset : offset + size]
 
-    def _parse(self, elf: ELFFile) -> None:
-        self.entry: int = elf["e_entry"]
-        self.flags: int = elf["e_flags"]
-        for segment in elf.iter_segments("PT_LOAD"):
-            contents = self._part(segment["p_offset"], segment["p_filesz"])
-            load = Load(
-                segment["p_vaddr"],
-                segment["p_paddr"],
-                contents,
-                segment["p_memsz"],
-                bool(segment["p_flags"] & P_FLAGS.PF_W),
+    def _read_loads(self) -> list[Load]:
+        headers = [header for header in program_headers(self._file) if header[0] == LOAD]
+        if len(headers) > MAX_SEGMENTS:
+            raise SealError(f"it has {len(headers)} segments, and the limit is {MAX_SEGMENTS}")
+        if (size := sum(header[4] for header in headers)) > MAX_PROGRAM_BYTES:
+            raise SealError(
+                f"it has {size} bytes of code and data, and the limit is {MAX_PROGRAM_BYTES}"
             )
-            if max(load.address + load.memory_bytes, load.load_address + len(contents)) > 1 << 32:
-                raise ValueError(load.address)
-            self.loads.append(load)
-        self.loads.sort()
+        loads = []
+        for _, offset, address, load_address, size, memory_bytes, flags, _ in headers:
+            if size > memory_bytes or max(address + memory_bytes, load_address + size) > 1 << 32:
+                raise _damaged()
+            contents = self._part(offset, size)
+            loads.append(Load(address, load_address, contents, memory_bytes, bool(flags & WRITE)))
+        return sorted(loads)
 
-        code = SH_FLAGS.SHF_ALLOC | SH_FLAGS.SHF_EXECINSTR
-        for section in elf.iter_sections():
-            flags, address, size = section["sh_flags"], section["sh_addr"], section["sh_size"]
-            if flags & code == code and size and section["sh_type"] != "SHT_NOBITS":
-                writable = bool(flags & SH_FLAGS.SHF_WRITE)
-                self.executable.append(Section(section.name, address, address + size, writable))
-            elif section.name == ".seal.record":
-                self.record += self._part(section["sh_offset"], size)
-            elif section.name == ".seal.blocks":
-                self.block_map += self._part(section["sh_offset"], size)
-            elif section["sh_type"] == "SHT_SYMTAB":
-                self._symbols = np.frombuffer(self._part(section["sh_offset"], size), _SYMBOL)
-                names = elf.get_section(section["sh_link"])
-                self._names = self._part(names["sh_offset"], names["sh_size"])
+    def _section_headers(self, table: int, count: int) -> list[_SectionHeader]:
+        entries = _SECTION_HEADER.iter_unpack(self._part(table, count * _SECTION_HEADER.size))
+        return [_SectionHeader(*entry[:7]) for entry in entries]
+
+    def _read_sections(self, table: int, entry_bytes: int, count: int, names_index: int) -> None:
+        (first,) = self._section_headers(table, 1)  # it holds what the ELF header has no room for
+        if (count := count or first.size) > _MAX_SECTIONS:
+            raise SealError(f"it has {count} sections, and the limit is {_MAX_SECTIONS}")
+        headers = self._section_headers(table, count)
+
+        def contents(index: int) -> bytes:
+            if index >= count or entry_bytes != _SECTION_HEADER.size:
+                raise _damaged()
+            return self._part(headers[index].offset, headers[index].size)
+
+        names = contents(first.link if names_index == _IN_FIRST_SECTION else names_index)
+
+        def joined(name: bytes) -> bytes:
+            chosen = [n for n, each in enumerate(headers) if names.startswith(name, each.name)]
+            if sum(headers[index].size for index in chosen) > len(self._file):
+                raise _damaged()
+            return b"".join(map(contents, chosen))
+
+        self.record, self.block_map = joined(b".seal.record\0"), joined(b".seal.blocks\0")
+        for name, kind, flags, address, _, size, _ in headers:
+            if flags & _LOADED_CODE == _LOADED_CODE and size and kind != _NO_BITS:
+                writable = bool(flags & _WRITABLE)
+                section = Section(_string_at(names, name), address, address + size, writable)
+                self.executable.append(section)
+            if len(self.executable) > MAX_SEGMENTS:
+                raise SealError(f"its code is in more than {MAX_SEGMENTS} sections")
         self.executable.sort(key=lambda section: section.address)
+        for index in [n for n, each in enumerate(headers) if each.kind == _SYMBOL_TABLE][:1]:
+            if headers[index].size % _SYMBOL.itemsize:
+                raise _damaged()
+            self._symbols = np.frombuffer(contents(index), _SYMBOL)
+            self._names = contents(headers[index].link)
 
     def load_at(self, begin: int, end: int) -> Load:
         for load in self.loads:
@@ -114,7 +160,7 @@ class PlainElf:
         return np.sort(chosen["value"].astype(np.int64))
 
     def _name_at(self, offset: int) -> str:
-        return self._names[offset : self._names.find(b"\0", offset)].decode(errors="replace")
+        return _string_at(self._names, offset)
 
     def symbol_starting(self, prefix: str) -> str | None:
         offset = self._names.find(b"\0" + prefix.encode())

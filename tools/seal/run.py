@@ -12,8 +12,7 @@ from seal.errors import SealError
 from seal.files import TOOLCHAIN, check_output, read_input, write_output
 from seal.manifest import FORMAT_VERSION
 from seal.quantities import parse_number
-from seal.sealed_elf import find_image
-from seal.targets import TARGETS, elf_machine
+from seal.sealed_file import SealedFile
 
 CANNOT_START, REFUSED = 125, 126
 
@@ -34,20 +33,26 @@ def _parse_attack(text: str) -> emulator.Attack:
     )
 
 
-def device_keys(folder: Path | None) -> tuple[bytes, bytes]:
+def device_keys(options: Namespace) -> tuple[bytes, bytes]:
     from seal.keys import KeyFolder  # an unprotected run starts faster without it
 
-    keys = KeyFolder(folder)
+    keys = KeyFolder(options.keys, options.device_key, options.passphrase_file)
     return keys.device_private().private_bytes_raw(), keys.vendor_public().public_bytes_raw()
+
+
+def inputs_of(options: Namespace) -> list[Path]:
+    names = options.machine, options.passphrase_file, *options.command
+    return [Path(name) for name in names if name]
 
 
 def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
     attacks = [_parse_attack(text) for text in options.tamper]
     file = read_input(Path(options.command[0]))
     try:
-        target = TARGETS[elf_machine(file)]
+        program = SealedFile.decode(file)
+        target = program.target()
         # The device would say the same, but only once there are keys to start it with.
-        if find_image(file) is None and not options.unprotected:
+        if not program.is_sealed() and not options.unprotected:
             raise SealError("it is not sealed; link it with -fseal, or run it with --unprotected")
     except SealError as error:
         return {
@@ -55,11 +60,11 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             "outcome": "refused",
             "message": f"the device refused the image: {error}",
         }
-    keys = None if options.unprotected else device_keys(options.keys)
+    keys = None if options.unprotected else device_keys(options)
     report = emulator.run(
         emulator.Request(
             target,
-            file,
+            program.binary,
             resolved,
             options.command,
             keys,
@@ -105,7 +110,7 @@ def run(options: Namespace) -> tuple[int, str]:
     """The exit status, and what to tell the user, if anything."""
     for output in options.stats, options.trace, options.dump_memory, options.profile:
         if output:
-            check_output(output, map(Path, [options.machine, *options.command]))
+            check_output(output, inputs_of(options))
     resolved: machine.Machine = {}
     try:
         resolved = machine.resolve(options.machine, options.set)

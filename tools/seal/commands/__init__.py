@@ -5,10 +5,11 @@ A module's docstring and `EXAMPLES` are its help. `add_arguments(parser)` declar
 """
 
 SUMMARIES = {
-    "keygen": "make a vendor and a device key pair",
+    "keygen": "make vendor and device keys",
     "install": "seal a plain ELF",
+    "attach": "add a signature that was made elsewhere, as in an HSM",
     "verify": "check the vendor's signature",
-    "inspect": "show what a sealed ELF says of itself",
+    "inspect": "show what a sealed file says of itself",
     "run": "run a program on the emulator",
     "campaign": "attack a program many times, and count what is detected",
     "bench": "measure what each design costs",

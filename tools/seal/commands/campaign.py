@@ -3,7 +3,7 @@
 from argparse import REMAINDER, ArgumentParser, Namespace
 from pathlib import Path
 
-from seal.commands.shared import add_keys, add_machine, number
+from seal.commands.shared import add_device_keys, add_machine, number
 from seal.errors import SealError
 
 EXAMPLES = """\
@@ -13,7 +13,7 @@ examples:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_keys(parser, "device.key and vendor.pub")
+    add_device_keys(parser)
     add = parser.add_argument
     add_machine(parser)
     add(

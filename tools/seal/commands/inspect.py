@@ -15,8 +15,8 @@ examples:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE")
-    add("--json", action="store_true")
+    add("file", type=Path, metavar="FILE", help="a sealed ELF, raw binary or Intel HEX file")
+    add("--json", action="store_true", help="for scripts")
 
 
 def main(options: Namespace) -> int:

@@ -9,7 +9,7 @@ import sys
 from argparse import REMAINDER, ArgumentParser, Namespace
 from pathlib import Path
 
-from seal.commands.shared import add_keys, add_machine, number
+from seal.commands.shared import add_device_keys, add_machine, number
 from seal.errors import SealError
 
 EXAMPLES = """\
@@ -22,7 +22,7 @@ examples:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_keys(parser, "device.key and vendor.pub")
+    add_device_keys(parser)
     add = parser.add_argument
     add("--unprotected", action="store_true", help="run a plain ELF with all protection off")
     add_machine(parser)

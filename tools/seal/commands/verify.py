@@ -15,7 +15,7 @@ example:
 def add_arguments(parser: ArgumentParser) -> None:
     add_keys(parser, "vendor.pub")
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE")
+    add("file", type=Path, metavar="FILE", help="a sealed ELF, raw binary or Intel HEX file")
 
 
 def main(options: Namespace) -> int:
