@@ -22,7 +22,7 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_features(sanitized-model PUBLIC cxx_std_20)
 target_compile_options(sanitized-model PUBLIC -O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_include_directories(sanitized-model PUBLIC $<TARGET_PROPERTY:model,INCLUDE_DIRECTORIES>)
-target_link_libraries(sanitized-model PUBLIC ${NETTLE_LINK_LIBRARIES})
+target_link_libraries(sanitized-model PUBLIC ${NETTLE_LDFLAGS})
 
 add_executable(loader-fuzzer EXCLUDE_FROM_ALL ../fuzz/loader.cpp ${machine})
 set_target_properties(loader-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/test)
