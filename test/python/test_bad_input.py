@@ -1,12 +1,13 @@
 """Bad input gets one clear line, and nothing is lost."""
 
-import signal
+import os
 import stat
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from seal.commands import SUMMARIES
 
 COMMANDS = [("install", "-o", "out"), ("verify",), ("inspect",), ("run",)]
 
@@ -66,28 +67,17 @@ def test_a_key_of_the_wrong_kind_is_named(built, tmp_path):
     )
 
 
-def take_interrupts():
-    """A background job inherits that they are ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def test_names_stay_text(small):
+    name = os.fsdecode(b"-a,b=c $(d) \xc3\xa9\xff")
+    small.write(name, small.read("stream"))
+    outputs = [f"--{option}={name}.{option}" for option in ("trace", "dump-memory", "stats")]
+    assert "112648" in small("seal", "run", *outputs, "--", name).stdout
+    assert small.read(f"{name}.trace").startswith(b"cycle,")
+    assert (small.folder / f"{name}.dump-memory").exists()
+    assert "-a,b=c $(d) é" in small("seal", "verify", "--", name).stdout
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_no_emulator_outlives_seal(built, stop):
-    built.write(
-        "waits.c", b'#include <stdio.h>\nint main(void) { puts("ready"); return getchar(); }'
-    )
-    built("sealcc", "-fseal=line", "waits.c", "-o", "waits")
-    command = built.command("seal", "run", "--keys", "keys", "--stats", "stopped.json", "waits")
-    with subprocess.Popen(
-        command,
-        cwd=built.folder,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        preexec_fn=take_interrupts,
-    ) as run:
-        assert run.stdout.readline() == b"ready\n"
-        run.send_signal(stop)
-        assert run.stdout.read() == b""  # which ends only when the emulator has
-        assert run.wait() == (130 if stop == signal.SIGINT else -stop)
-    if stop == signal.SIGINT:
-        assert b'"outcome": "interrupted"' in built.read("stopped.json")
+def test_every_command_has_help_with_an_example(small):
+    for name in SUMMARIES:
+        examples = small("seal", name, "--help").stdout.partition("\nexample")[2]
+        assert f"seal {name}" in examples

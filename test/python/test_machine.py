@@ -31,7 +31,11 @@ def test_a_file_changes_its_base_however_it_was_saved(tmp_path):
         (b"[code]\nengine = 3", "code.engine is 3, but must be a word"),
         (b'base = "other"', "base is 'other'"),
         (b"[icache", "is not TOML"),
+        (b"a." * 2000 + b"a = 1", "line 1 is over the limit of 2048 bytes"),
+        (b'data = {plugin = "a.so", engine = "icache"}', "a name of its own"),
+        (b'data = {plugin = "a.so", engine = "a"}\n[a]\nb = 1\n"b.c" = 1', "no machine key a.b.c"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_mistakes_are_named(tmp_path, contents, message):
     with pytest.raises(SealError, match=message):

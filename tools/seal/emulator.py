@@ -153,13 +153,15 @@ def run(request: Request) -> Report:
     """A run without a folder shares our streams, and reports Ctrl-C as one more way to end."""
     report_out, report_in = os.pipe()
     lifeline_out, lifeline_in = os.pipe()
-    child = _spawn(
-        request, [_in_memory(_encode(request)), _in_memory(request.file), report_in, lifeline_out]
-    )
+    inputs = _in_memory(_encode(request)), _in_memory(request.file)
+    # Ctrl-C must wait until we are ready to end the child.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, interrupts.STOP_SIGNALS)
+    child = _spawn(request, [*inputs, report_in, lifeline_out])
     ending: Report = {}
     watched = [each for each in (report_out, request.cancel) if each is not None]
     with os.fdopen(report_out, "rb") as reports:
         try:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             select.select(watched, [], [])
         except KeyboardInterrupt as interruption:
             if request.folder:

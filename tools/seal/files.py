@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from seal.errors import SealError
@@ -56,6 +57,22 @@ def is_written_in_place(path: Path) -> bool:
     return path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd"))
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A name to write under. If the block ends well, what it left there replaces the file."""
+    if is_written_in_place(path):
+        yield path
+        return
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name[:48]}.{os.urandom(8).hex()}")
+    try:
+        yield partial
+        if partial.exists():
+            partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def write_output(path: Path, contents: bytes, executable: bool = False) -> None:
     """Replaces the file at once or not at all."""
     try:
@@ -63,13 +80,8 @@ def write_output(path: Path, contents: bytes, executable: bool = False) -> None:
             with path.open("ab") as file:
                 file.write(contents)
             return
-        target = Path(os.path.realpath(path))
-        partial = target.with_name(f".seal-{os.urandom(8).hex()}")
-        try:
+        with replacing(path) as partial:
             write_new(partial, contents, 0o777 if executable else 0o666)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
     except OSError as error:
         raise SealError(f"cannot write {path}: {error.strerror}") from error
 

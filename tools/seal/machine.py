@@ -16,7 +16,9 @@ Machine = dict[str, Value]
 
 PRESETS = Path(__file__).parent / "machines"
 _SWITCHES = ".check", ".confidentiality", ".integrity", ".waits_for_verification"
-_MAX_FILE_BYTES = 1 << 20
+_MAX_FILE_BYTES = 1 << 16
+_MAX_LINE_BYTES = 2048  # tomllib's time and memory grow with the square of a dotted key's length
+_MAX_REGIONS = 256
 
 
 def preset_names() -> list[str]:
@@ -32,8 +34,12 @@ def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
 
 
 def _read(path: Path) -> dict[str, object]:
+    text = read_input(path, _MAX_FILE_BYTES)
+    for number, line in enumerate(text.split(b"\n"), 1):
+        if len(line) > _MAX_LINE_BYTES:
+            raise SealError(f"{path}: line {number} is over the limit of {_MAX_LINE_BYTES} bytes")
     try:
-        return dict(_flatten(tomllib.loads(read_input(path, _MAX_FILE_BYTES).decode("utf-8-sig"))))
+        return dict(_flatten(tomllib.loads(text.decode("utf-8-sig"))))
     except (ValueError, RecursionError) as error:
         raise SealError(f"{path} is not TOML in UTF-8: {error}") from error
 
@@ -101,8 +107,11 @@ def _load(name: str) -> Machine:
     if plugin := changes.get("data.plugin"):
         # The file declares the keys of a plugin's engine, and the model checks that it reads them.
         changes["data.plugin"] = str(Path(name).parent.absolute() / str(plugin))
-        own = f"{changes.get('data.engine')}."
-        machine |= {key: _declared(value) for key, value in changes.items() if key.startswith(own)}
+        engine = str(changes.get("data.engine"))
+        if "." in engine or any(key.startswith(f"{engine}.") for key in machine):
+            raise SealError(f"{name}: a plugin's engine needs a name of its own, not {engine}")
+        own = [key for key in changes if key.rpartition(".")[0] == engine]
+        machine |= {key: _declared(changes[key]) for key in own}
     for key, value in changes.items():
         _assign(machine, key, value, name)
     return machine
@@ -113,6 +122,8 @@ def resolve(name: str, assignments: list[str]) -> Machine:
     for assignment in assignments:
         key, _, value = assignment.partition("=")
         _assign(machine, key.strip(), value.strip(), "--set")
+    if (count := len(region_names(machine))) > _MAX_REGIONS:
+        raise SealError(f"the machine has {count} regions, and the limit is {_MAX_REGIONS}")
     removed = tuple(
         f"regions.{region}."
         for region in region_names(machine)

@@ -4,12 +4,13 @@ import json
 import re
 from argparse import Namespace
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from seal import emulator, machine
 from seal.errors import SealError
-from seal.files import TOOLCHAIN, check_output, read_input, write_output
+from seal.files import TOOLCHAIN, check_output, read_input, replacing, write_output
 from seal.manifest import FORMAT_VERSION
 from seal.quantities import parse_number
 from seal.sealed_file import SealedFile
@@ -45,6 +46,21 @@ def inputs_of(options: Namespace) -> list[Path]:
     return [Path(name) for name in names if name]
 
 
+def _emulate(request: emulator.Request) -> emulator.Report:
+    """A run that is interrupted leaves the files for its trace and dump as they were."""
+    with ExitStack() as outputs:
+        trace, dump = (
+            outputs.enter_context(replacing(path)) if path else None
+            for path in (request.trace, request.dump)
+        )
+        report = emulator.run(request._replace(trace=trace, dump=dump))
+        if report["outcome"] == "interrupted":
+            for partial in {trace, dump} - {request.trace, request.dump}:
+                if partial:
+                    partial.unlink(missing_ok=True)
+    return report
+
+
 def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
     attacks = [_parse_attack(text) for text in options.tamper]
     file = read_input(Path(options.command[0]))
@@ -61,7 +77,7 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             "message": f"the device refused the image: {error}",
         }
     keys = None if options.unprotected else device_keys(options)
-    report = emulator.run(
+    report = _emulate(
         emulator.Request(
             target,
             program.binary,

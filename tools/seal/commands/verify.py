@@ -1,5 +1,7 @@
 """Checks that the vendor signed a sealed file, and that it is unchanged."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -25,5 +27,5 @@ def main(options: Namespace) -> int:
     file, vendor = read_input(options.file), KeyFolder(options.keys).vendor_public()
     with about(options.file):
         verify(file, vendor)
-    print(f"{options.file}: signed by this vendor, and unchanged")
+    sys.stdout.buffer.write(os.fsencode(f"{options.file}: signed by this vendor, and unchanged\n"))
     return 0
