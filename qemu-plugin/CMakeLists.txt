@@ -19,5 +19,7 @@ target_link_libraries(sealmodel PRIVATE model)
 # Engine plugins link against the model, whose own calls still bind directly.
 set_target_properties(model PROPERTIES CXX_VISIBILITY_PRESET default)
 target_compile_options(model PRIVATE -fno-semantic-interposition)
+# Vectorising pairs of counters only delays the stores that the next entry reads.
+target_compile_options(model PUBLIC -fno-slp-vectorize)
 target_link_options(sealmodel PRIVATE -Wl,-Bsymbolic-functions)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/model ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include SYMBOLIC)

@@ -9,9 +9,10 @@
 
 enum { WORDS = 2048, ROUNDS = 5 };
 
+static unsigned table[WORDS];
+
 int main(void)
 {
-    static unsigned table[WORDS];
     unsigned state = 1;
 
     for (int round = 0; round < ROUNDS; round++) {

@@ -91,21 +91,34 @@ template <class Call> [[gnu::always_inline]] inline auto guarded(Call call) {
   }
 }
 
-template <Entry kEntry, bool kProfiled> void enter(Run *run) {
-  if (const SealAction action = guarded([&] { return chip->core.enter<kEntry>(*run); }))
-      [[unlikely]]
-    restart_instruction(action, reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
-  if constexpr (kProfiled)
-    profiler->enter(*run);
+[[gnu::always_inline]] inline void attend_for(Run *run, void *caller) {
+  if (const SealAction action = guarded([&] { return chip->core.attend(*run); })) [[unlikely]]
+    restart_instruction(action, reinterpret_cast<uintptr_t>(caller));
 }
 
-template <bool kProfiled>
-constexpr std::array kEntries{enter<Entry::Continued, kProfiled>,
-                              enter<Entry::FallenInto, kProfiled>, enter<Entry::AtBase, kProfiled>,
-                              enter<Entry::AtStreamBase, kProfiled>};
+[[gnu::noinline]] void attend(Run *run) { attend_for(run, __builtin_return_address(0)); }
+
+// The tail call leaves translated code as the caller, and this without a frame.
+template <Entry kEntry, bool kStreaming, bool kProfiled> void enter(Run *run) {
+  const bool entered = chip->core.enter<kEntry, kStreaming>(*run);
+  if constexpr (kProfiled) {
+    if (!entered)
+      attend_for(run, __builtin_return_address(0));
+    profiler->enter(*run);
+  } else if (!entered) [[unlikely]] {
+    [[clang::musttail]] return attend(run);
+  }
+}
+
+template <bool kStreaming, bool kProfiled>
+constexpr std::array kEntries{enter<Entry::Continued, kStreaming, kProfiled>,
+                              enter<Entry::FallenInto, kStreaming, kProfiled>,
+                              enter<Entry::AtBase, kStreaming, kProfiled>};
 
 SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot) {
-  const auto &entries = profiler != nullptr ? kEntries<true> : kEntries<false>;
+  constexpr std::array kKinds{kEntries<false, false>, kEntries<false, true>, kEntries<true, false>,
+                              kEntries<true, true>};
+  const auto &entries = kKinds[(chip->core.streaming() ? 2 : 0) + (profiler != nullptr ? 1 : 0)];
   SealInstruction instruction = chip->core.translate(pc, base, first_in_block, delay_slot);
   if (instruction.begins_run != nullptr)
     instruction.enter = entries[static_cast<size_t>(instruction.begins_run->entry)];
@@ -126,15 +139,14 @@ const SealBoard *start(std::string_view isa_name) {
     regions.push_back({region.address, region.size,
                        device ? nullptr : chip->memory.view(region.address, 0).data()});
   }
-  static const SealBoard board{
-      .entry = chip->program.entry,
-      .modelled = chip->settings.flag("modelled"),
-      .regions = regions.data(),
-      .region_count = regions.size(),
-      .clock = &chip->clock.now,
-      .data_hits = chip->memory.data_cache().hits(),
-      .line_shift = static_cast<uint32_t>(std::countr_zero(chip->memory.line_bytes())),
-      .hit_mask = chip->memory.data_cache().hit_mask()};
+  static const SealBoard board{.entry = chip->program.entry,
+                               .modelled = chip->settings.flag("modelled"),
+                               .regions = regions.data(),
+                               .region_count = regions.size(),
+                               .clock = &chip->clock.now,
+                               .data_hits = chip->memory.data_cache().hits(),
+                               .line_shift = chip->memory.data_cache().line_shift(),
+                               .hit_mask = chip->memory.data_cache().hit_mask()};
   return &board;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A set-associative LRU cache's tags, and the table through which translated code hits in it.
+// The data cache's tags, set-associative and LRU, and the table through which translated code hits
+// in it.
 //
 // The table is direct-mapped and far larger than the cache. A line that is published there needs
 // no other check: it is cached, its page is in the TLB, and the access is allowed. A hit only
@@ -17,90 +18,109 @@ namespace seal {
 
 inline constexpr Address kNoLine = UINT32_MAX;
 
+// With no lines, a cache's table still serves memory that needs no cache.
+struct CacheShape {
+  static constexpr uint32_t kMostWays = 1024;
+
+  CacheShape(uint32_t lines, uint32_t associativity, uint32_t line_bytes)
+      : lines(lines), ways(std::min(associativity, lines)),
+        set_mask(lines == 0 ? 0 : (lines / ways) - 1), line_shift(std::countr_zero(line_bytes)) {}
+
+  size_t first_way(Address line) const { return size_t{(line >> line_shift) & set_mask} * ways; }
+
+  // The host runs a loop of known length much faster, and most caches have four ways.
+  template <class Visit> [[gnu::always_inline]] void each_way(Visit visit) const {
+    if (ways == 4) [[likely]]
+      for (size_t number = 0; number < 4; ++number)
+        visit(number);
+    else
+#pragma clang loop unroll(disable) vectorize(disable)
+      for (size_t number = 0; number < ways; ++number)
+        visit(number);
+  }
+
+  // The way with the least time, whose top bits are ignored.
+  template <class TimeOf> [[gnu::always_inline]] size_t oldest(TimeOf time_of) const {
+    uint64_t least = UINT64_MAX;
+    each_way(
+        [&](size_t number) { least = std::min(least, (time_of(number) * kMostWays) + number); });
+    return least % kMostWays;
+  }
+
+  uint32_t lines, ways, set_mask, line_shift;
+};
+
 class Cache {
 public:
   struct Way {
     Address line = kNoLine;
     bool dirty = false;
-    Cycle last_use = 0; // out of date while the line is published
-    Cycle ready = 0;    // of a line that came behind another
+    Cycle *last_use = &unpublished_use; // in the table, while the line is there
+    Cycle unpublished_use = 0;
+  };
+  struct Victim {
+    Address line;
+    bool dirty;
   };
 
-  // `lines` may be 0: the table then serves memory that needs no cache.
-  Cache(uint32_t lines, uint32_t associativity, uint32_t line_bytes)
-      : associativity_(std::min(associativity, lines)),
-        set_mask_(lines == 0 ? 0 : (lines / associativity_) - 1),
-        line_shift_(std::countr_zero(line_bytes)),
-        hit_mask_(std::max(4096U, std::bit_ceil(lines) * 4) - 1), ways_(lines),
-        hits_(hit_mask_ + 1, kWithdrawn) {}
+  explicit Cache(const CacheShape &shape)
+      : shape_(shape), hit_mask_(std::max(4096U, std::bit_ceil(shape.lines) * 4) - 1),
+        ways_(shape.lines), hits_(hit_mask_ + 1, kWithdrawn) {}
 
-  SealHitEntry &entry_of(Address line) { return hits_[(line >> line_shift_) & hit_mask_]; }
-
-  bool hit(Address line, Cycle now) {
-    SealHitEntry &entry = entry_of(line);
-    if (entry.read_tag != line)
-      return false;
-    entry.last_use = now;
-    return true;
-  }
+  SealHitEntry &entry_of(Address line) { return hits_[(line >> shape_.line_shift) & hit_mask_]; }
 
   Way *find(Address line) {
-    for (Way &way : set_of(line))
-      if (way.line == line)
-        return &way;
-    return nullptr;
+    Way *found = nullptr;
+    Way *set = ways_.data() + shape_.first_way(line);
+    shape_.each_way(
+        [&](size_t number) { found = pick(set[number].line == line, &set[number], found); });
+    return found;
   }
 
-  // Puts a line in the place of the least recently used one, which it returns.
-  Way replace(Address line, bool dirty, Cycle now, Cycle ready = 0) {
-    Way *oldest = nullptr;
-    Cycle oldest_use = kNever;
-    for (Way &way : set_of(line)) {
-      const SealHitEntry &entry = entry_of(way.line);
-      const Cycle use = entry.read_tag == way.line ? entry.last_use : way.last_use;
-      const Cycle rank = way.line == kNoLine ? 0 : use + 1;
-      if (rank < oldest_use) {
-        oldest = &way;
-        oldest_use = rank;
-      }
-    }
-    if (SealHitEntry &entry = entry_of(oldest->line); entry.read_tag == oldest->line)
-      entry = kWithdrawn;
-    return std::exchange(*oldest, {line, dirty, now, ready});
+  // Gives a line the place of the least recently used one.
+  [[gnu::always_inline]] Way &replace(Address line, bool dirty, Cycle now, Victim &victim) {
+    Way *set = &ways_[shape_.first_way(line)];
+    Way &way = set[shape_.oldest([&](size_t number) { return *set[number].last_use; })];
+    victim = {way.line, way.dirty};
+    if (way.last_use != &way.unpublished_use)
+      entry_of(way.line) = kWithdrawn;
+    way = {line, dirty, &way.unpublished_use, now};
+    return way;
   }
 
-  void publish(Address line, bool writable, Cycle now) {
+  // `way` is null for memory without a cache.
+  [[gnu::always_inline]] void publish(Address line, Way *way, bool writable, Cycle now) {
     SealHitEntry &entry = entry_of(line);
-    withdraw(entry);
+    if (entry.read_tag != kNoLine) [[unlikely]]
+      withdraw(entry);
     entry = {line, writable ? line : kNoLine, now};
+    if (way != nullptr)
+      way->last_use = &entry.last_use;
   }
 
-  void withdraw(Range range) {
-    for (uint64_t line = range.address; line < range.end(); line += 1U << line_shift_)
-      if (SealHitEntry &entry = entry_of(line); entry.read_tag == line)
+  // The entries of a page's lines are in a row.
+  void withdraw(Range page) {
+    for (SealHitEntry &entry : std::span(&entry_of(page.address), page.size >> shape_.line_shift))
+      if (entry.read_tag - page.address < page.size && entry.read_tag != kNoLine) [[unlikely]]
         withdraw(entry);
   }
 
   std::span<Way> ways() { return ways_; }
   SealHitEntry *hits() { return hits_.data(); }
+  uint32_t line_shift() const { return shape_.line_shift; }
   uint32_t hit_mask() const { return hit_mask_; }
 
 private:
   static constexpr SealHitEntry kWithdrawn{kNoLine, kNoLine, 0};
 
-  std::span<Way> set_of(Address line) {
-    return {ways_.data() + (size_t{(line >> line_shift_) & set_mask_} * associativity_),
-            associativity_};
-  }
   void withdraw(SealHitEntry &entry) {
-    if (entry.read_tag == kNoLine)
-      return;
     if (Way *way = find(entry.read_tag))
-      way->last_use = entry.last_use;
+      *(way->last_use = &way->unpublished_use) = entry.last_use;
     entry = kWithdrawn;
   }
 
-  uint32_t associativity_, set_mask_, line_shift_, hit_mask_;
+  CacheShape shape_;
+  uint32_t hit_mask_;
   std::vector<Way> ways_;
   std::vector<SealHitEntry> hits_;
 };

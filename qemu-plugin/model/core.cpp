@@ -6,16 +6,21 @@ namespace seal {
 Core::Core(const Settings &settings, const Isa &isa, const Program &program, Memory &memory,
            Clock &clock, Events &events)
     : clock_(clock), memory_(memory), events_(events), fetcher_(isa, program, memory),
-      predictor_(settings, isa), translator_(settings, isa, fetcher_, memory, predictor_),
+      predictor_(settings, isa), cipher_(settings, isa, fetcher_.slot_bytes() != 0),
+      translator_(settings, isa, fetcher_, memory, predictor_, cipher_),
       load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
       mispredict_cycles_(settings.number("core.mispredict_cycles", 0, 1000)),
       trap_cycles_(settings.number("core.trap_cycles", 1, 1000)),
-      cipher_(settings, isa, predictor_, fetcher_.slot_bytes() != 0),
-      longest_issue_(cipher_.restart_cycles() + load_use_cycles_), pc_(program.entry) {}
+      longest_issue_(cipher_.restart_cycles() + load_use_cycles_), pc_(program.entry) {
+  nothing_.branch = predictor_.branch({}, 0, 0);
+}
 
 // Every entry that is not a plain hit. The previous run has been retired.
-SealAction Core::attend(Run &run, uint32_t pending_loads) {
-  current_ = &nothing_;
+SealAction Core::attend(Run &run) {
+  const Run &previous = *std::exchange(current_, &nothing_);
+  const uint32_t pending_loads = previous.last_loads;
+  if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
+    return_from_trap(run.pc, run.base);
   pc_ = run.pc;
   if (clock_.now >= deadline_) [[unlikely]] {
     if (replay_ != Replay::No)
@@ -32,13 +37,17 @@ SealAction Core::attend(Run &run, uint32_t pending_loads) {
   }
 
   // The cipher needs its IV, but then starts while the line is fetched.
-  if (pending_.known != kNever && fetcher_.slot_bytes() != 0)
+  if (fetcher_.slot_bytes() != 0 && pending_.known != kNever) [[unlikely]]
     pending_.known = clock_.now;
   const bool changed = fetch(run);
   if (!run.slot) {
-    if (pending_.known != kNever && fetcher_.streaming())
-      clock_.now = wait_for_cipher(run, pending_, clock_.now);
-    pending_ = {};
+    if (pending_.known != kNever) {
+      // The skip may overlap the fetch, but not the restart.
+      const Cycle skip = std::exchange(pending_skip_, 0);
+      const Cycle ready = std::max(pending_.known + skip, clock_.now);
+      run.cipher_stalls += ready - clock_.now;
+      clock_.now = wait_for_cipher(run, std::exchange(pending_, {}), ready - skip) + skip;
+    }
     clock_.now = interlock(run, pending_loads, clock_.now);
   }
   if (changed || event_within(run)) [[unlikely]]
@@ -56,30 +65,27 @@ SealAction Core::resume(Run &run) {
   return SEAL_CONTINUE;
 }
 
-SealAction Core::enter_after_trap(Run &run, Cycle now) {
-  current_ = &nothing_;
-  clock_.now = now;
-  return_from_trap(run.pc, run.base);
-  return attend(run, 0);
-}
-
 void Core::retire_current(Address next_pc, Address next_base) {
   Run &run = *std::exchange(current_, &nothing_);
   clock_.now = complete(run);
   if (run.branch.transfer == Transfer::TrapReturn)
     return_from_trap(next_pc, next_base);
+  else if (run.branch.transfer != Transfer::None && next_pc == next_base)
+    take<true>(run.branch, next_pc, clock_.now);
   else
-    resolve(run.branch, next_pc, next_pc == next_base, clock_.now);
+    pass(run.branch, clock_.now);
 }
 
-bool Core::fetch(const Run &run) {
+[[gnu::always_inline]] inline bool Core::fetch(const Run &run) {
   if (run.fault != nullptr) [[unlikely]]
     throw Stop::bad_address(run.fault, run.pc);
-  const Address line = run.pc & -memory_.line_bytes();
-  const bool changed = memory_.fetch(line);
-  return run.end - line > memory_.line_bytes()
-             ? memory_.fetch(line + memory_.line_bytes()) || changed
-             : changed;
+  bool changed = false;
+  Address line = run.pc & -memory_.line_bytes();
+  for (const Address last = (run.end - 1) & -memory_.line_bytes();; line = last) {
+    changed |= memory_.fetch(line);
+    if (line == last) [[likely]]
+      return changed;
+  }
 }
 
 SealAction Core::replay(Replay done, bool retranslate) {
@@ -139,15 +145,21 @@ void Core::trap(SealTrapKind kind, Address pc, Address base, Address vector) {
   ++traps_;
   clock_.stall(Stall::Trap, trap_cycles_);
   nothing_.last_loads = 0;
-  pending_ = {.known = clock_.now};
-  deadline_ = 0;
+  restart_for_trap();
+}
+
+// The next entry is attended to, since it follows no transfer.
+void Core::restart_for_trap() {
+  if (fetcher_.streaming())
+    pending_ = {.known = clock_.now};
+  pending_skip_ = 0;
 }
 
 // The cipher restarts from the saved base, and runs on to the PC.
 void Core::return_from_trap(Address pc, Address base) {
   ++trap_returns_;
   clock_.stall(Stall::Trap, trap_cycles_);
-  pending_ = {.known = clock_.now};
+  restart_for_trap();
   if (!fetcher_.streaming() || fetcher_.fault(pc, base, 1) != nullptr)
     return;
   const Address iv_behind = std::min(pc - base, fetcher_.slot_bytes());
@@ -155,7 +167,7 @@ void Core::return_from_trap(Address pc, Address base) {
     memory_.fetch((base + offset) & -memory_.line_bytes());
     clock_.stall(Stall::IvSlot, 1);
   }
-  pending_.skip = cipher_.skip_cycles(pc - base - iv_behind);
+  pending_skip_ = cipher_.skip_cycles(pc - base - iv_behind);
 }
 
 void Core::set_alarm(Cycle cycle) {

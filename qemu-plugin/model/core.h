@@ -23,30 +23,39 @@ public:
   }
 
   // There is one of these for each way into a run, so that each leaves out what it cannot meet.
-  template <Entry kEntry> [[gnu::always_inline]] SealAction enter(Run &run) {
+  // If it returns false, attend() must follow.
+  template <Entry kEntry, bool kStreaming> [[gnu::always_inline]] bool enter(Run &run) {
     Run &previous = *current_;
     Cycle now = complete(previous);
     Restart restart;
     if constexpr (kEntry != Entry::Continued) {
-      if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
-        return enter_after_trap(run, now);
-      restart = resolve(previous.branch, run.pc, kEntry != Entry::FallenInto, now);
+      const Transfer transfer = previous.branch.transfer;
+      if (transfer == Transfer::TrapReturn ||
+          (kEntry == Entry::AtBase && transfer == Transfer::None)) [[unlikely]] {
+        clock_.now = now;
+        return false;
+      }
+      if constexpr (kEntry == Entry::AtBase)
+        restart = take<kStreaming>(previous.branch, run.pc, now);
+      else
+        pass(previous.branch, now);
     }
-    if (run.hit->read_tag != run.hit_line || now + run.last_start + longest_issue_ >= deadline_)
-        [[unlikely]] {
+    if (*run.stamp >= now || now + run.last_start + longest_issue_ >= deadline_) [[unlikely]] {
       clock_.now = now;
-      if (kEntry == Entry::AtStreamBase && restart.known != kNever)
+      if constexpr (kEntry == Entry::AtBase && kStreaming)
         pending_ = restart;
-      return attend(run, previous.last_loads);
+      return false;
     }
-    run.hit->last_use = now;
-    if (kEntry == Entry::AtStreamBase && restart.known != kNever)
+    *run.stamp = now;
+    if constexpr (kEntry == Entry::AtBase && kStreaming)
       now = wait_for_cipher(run, restart, now);
     clock_.now = interlock(run, previous.last_loads, now);
     current_ = &run;
-    return SEAL_CONTINUE;
+    return true;
   }
+  SealAction attend(Run &run);
 
+  bool streaming() const { return fetcher_.streaming(); }
   SealAction access(Address address, uint32_t index);
   void trap(SealTrapKind kind, Address pc, Address base, Address vector);
   Address resume_base(Address pc, Address saved) const { return fetcher_.streaming() ? saved : pc; }
@@ -62,42 +71,44 @@ public:
 private:
   enum class Replay : uint8_t { No, Fetched, Accessed };
 
-  // A new stream base, and the cycle in which the core knew it.
-  struct Restart {
-    Cycle known = kNever;
-    bool returned = false;
-    Cycle skip = 0; // after a trap, to run on from the base to the PC
-  };
+  using Restart = CipherUnit::Restart;
 
-  // These four are the hot path. They keep the time in a local, and avoid branches that the
-  // host could not predict.
+  // These are the hot path. They keep the time in a local.
   [[gnu::always_inline]] Cycle complete(Run &run) {
     ++run.executions;
     return clock_.now + run.cycles;
   }
 
-  [[gnu::always_inline]] Restart resolve(const Branch &branch, Address next_pc, bool at_base,
-                                         Cycle &now) {
-    const bool taken = at_base && branch.transfer != Transfer::None;
-    const bool missed = predictor_.missed(branch, taken, next_pc);
-    mispredictions_ += static_cast<uint64_t>(missed);
-    taken_branches_ += static_cast<uint64_t>(taken);
-    now += mispredict_cycles_ * static_cast<Cycle>(missed);
-    if (!taken)
-      return {};
-    return {missed ? now : now - cipher_.lead(), branch.transfer == Transfer::Return && !missed};
+  template <bool kStreaming>
+  [[gnu::always_inline]] Restart take(const Branch &branch, Address target, Cycle &now) {
+    const bool missed = predictor_.missed_taken(branch, target);
+    ++taken_branches_;
+    Restart restart{now - cipher_.lead(), 0, branch.pops, branch.pushes};
+    if (missed) {
+      ++mispredictions_;
+      restart.known = now += mispredict_cycles_;
+      if (kStreaming && branch.pops)
+        cipher_.drop_guesses();
+    } else if (branch.transfer == Transfer::Conditional) {
+      restart.certain = now + mispredict_cycles_;
+    }
+    return restart;
   }
 
-  [[gnu::always_inline]] Cycle wait_for_cipher(Run &run, const Restart &restart, Cycle now) {
-    const Cycle ready =
-        std::max(now, cipher_.enter(run.base, restart.known, now, restart.returned) + restart.skip);
+  [[gnu::always_inline]] void pass(const Branch &branch, Cycle &now) {
+    const bool missed = Predictor::missed_not_taken(branch);
+    mispredictions_ += static_cast<uint64_t>(missed);
+    now = pick(missed, now + mispredict_cycles_, now);
+  }
+
+  [[gnu::always_inline]] Cycle wait_for_cipher(Run &run, Restart restart, Cycle now) {
+    const Cycle ready = cipher_.enter(*run.cipher_base, run.base, restart, now);
     run.cipher_stalls += ready - now;
     return ready;
   }
 
   [[gnu::always_inline]] Cycle interlock(const Run &run, uint32_t pending_loads, Cycle now) {
-    const Cycle cycles =
-        load_use_cycles_ * static_cast<Cycle>((pending_loads & run.first_reads) != 0);
+    const auto cycles = pick<Cycle>((pending_loads & run.first_reads) != 0, load_use_cycles_, 0);
     clock_.counts[Stall::LoadUse] += cycles;
     return now + cycles;
   }
@@ -105,27 +116,27 @@ private:
   bool event_within(const Run &run) const {
     return clock_.now + run.last_start >= deadline_ && run.last_start != 0;
   }
-  SealAction attend(Run &run, uint32_t pending_loads);
   SealAction resume(Run &run);
-  SealAction enter_after_trap(Run &run, Cycle now);
   void retire_current(Address next_pc, Address next_base);
   bool fetch(const Run &run);
   SealAction replay(Replay done, bool retranslate);
   void abandon_at(uint32_t index);
+  void restart_for_trap();
   void return_from_trap(Address pc, Address base);
 
   Clock &clock_;
   Run *current_ = &nothing_;
   Cycle deadline_ = 0;
-  Restart pending_; // for the next entry, which is then attended to
+  Restart pending_;        // for the next entry, which is then attended to
+  Cycle pending_skip_ = 0; // after a trap, to run on from the base to the PC
   uint64_t taken_branches_ = 0, mispredictions_ = 0, traps_ = 0, trap_returns_ = 0;
   Memory &memory_;
   Events &events_;
   Fetcher fetcher_;
   Predictor predictor_;
+  CipherUnit cipher_;
   Translator translator_;
   Cycle load_use_cycles_, mispredict_cycles_, trap_cycles_;
-  CipherUnit cipher_;
   Cycle longest_issue_;
   Run nothing_;
   Replay replay_ = Replay::No;

@@ -11,26 +11,31 @@
 
 namespace seal {
 
+// The aligned lines that come with one fetch of code, from an engine that fetches several.
+struct Group {
+  uint32_t bytes;
+  uint64_t wanted = 0;             // a bit for each of the other lines that is not cached
+  std::array<uint8_t, 1024> plain; // the engine fills in these two for those lines
+  std::array<Cycle, 64> ready;
+};
+
 // A cache line in external memory.
 struct Line {
   const Region &region;
   Address address;
   uint32_t index; // among the lines of all external regions
+  Group *group = nullptr;
 };
 
-// The cache that is being filled or written back from, for engines whose blocks span lines.
+// The data cache, for engines whose blocks span lines.
 class Neighbours {
 public:
   virtual ~Neighbours() = default;
   // The line, if it is cached and as external memory has it. Otherwise nothing.
   virtual ConstBytes cached(Address line) = 0;
-  // The same for the other lines of the aligned `bytes` around a line: a bit for each.
-  virtual uint64_t cached_around(Address line, uint32_t bytes) = 0;
-  // How much the cache would like of memory that has no blocks.
-  virtual uint32_t fill_bytes() = 0;
   // A line that came along with a fill, and may as well be cached. Its bytes must last until the
-  // engine's next fill. They may be null if they are what they were when last on chip.
-  virtual void offer(Address line, const uint8_t *plain, Cycle ready) = 0;
+  // engine's next fill.
+  virtual void offer(Address line, ConstBytes plain) = 0;
 };
 
 class Hardware {

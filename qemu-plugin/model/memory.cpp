@@ -6,9 +6,9 @@
 namespace seal {
 namespace {
 
-Cache make_cache(const Settings &settings, const std::string &name, uint32_t line_bytes) {
+CacheShape read_shape(const Settings &settings, const std::string &name, uint32_t line_bytes) {
   const uint32_t size = settings.number(name + ".size", 0, 64 << 20);
-  const uint32_t ways = settings.number(name + ".ways", 1, 1024);
+  const uint32_t ways = settings.number(name + ".ways", 1, CacheShape::kMostWays);
   const uint32_t lines = size / line_bytes;
   const bool one_set = lines <= ways;
   if (size % line_bytes != 0 ||
@@ -26,45 +26,38 @@ Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
       view_(regions_), off_chip_(settings, regions_, program, *this),
       line_bytes_(off_chip_.hardware.line_bytes),
       tlb_cycles_(settings.number("tlb.miss_cycles", 0, 10000)),
-      instruction_{Stream::Code,
-                   make_cache(settings, "icache", line_bytes_),
-                   make_tlb(settings),
-                   settings.number("code.speculation", 0, 1 << 20),
-                   std::max<uint32_t>(settings.power_of_two("icache.fill", 16, 1024), line_bytes_),
-                   Stall::InstructionTlb,
-                   Stall::InstructionMemory,
-                   Stall::CodeEngine},
-      data_{Stream::Data,       make_cache(settings, "dcache", line_bytes_),
-            make_tlb(settings), settings.number("data.speculation", 0, 1 << 20),
-            line_bytes_,        Stall::DataTlb,
-            Stall::DataMemory,  Stall::DataEngine},
-      cached_(!data_.cache.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")),
-      line_buffer_(line_bytes_) {
-  if (cached_ == instruction_.cache.ways().empty())
+      instruction_{make_tlb(settings), settings.number("code.speculation", 0, 1 << 20),
+                   Stall::InstructionTlb, Stall::InstructionMemory, Stall::CodeEngine},
+      data_{make_tlb(settings), settings.number("data.speculation", 0, 1 << 20), Stall::DataTlb,
+            Stall::DataMemory, Stall::DataEngine},
+      code_cache_(read_shape(settings, "icache", line_bytes_)),
+      data_cache_(read_shape(settings, "dcache", line_bytes_)),
+      cached_(!data_cache_.ways().empty()), holds_bus_(settings.flag("bus.waits_for_verification")),
+      group_{.bytes = off_chip_.group_bytes()}, line_buffer_(line_bytes_) {
+  if (cached_ == (code_cache_.shape().lines == 0))
     throw Stop::cannot_start("icache.size and dcache.size must both be 0, or neither");
-  if (data_.cache.ways().size() == 1) // a misaligned access needs two lines at once
+  if (data_cache_.ways().size() == 1) // a misaligned access needs two lines at once
     settings.reject("dcache.size", "at least two lines");
   boot(settings, program);
 }
 
-void Memory::translate(Side &side, Address line) {
-  if (side.tlb.holds(line))
+template <class Withdraw>
+[[gnu::always_inline]] inline void Memory::translate(Side &side, Address line, Withdraw withdraw) {
+  if (side.tlb.holds(line)) [[likely]]
     return;
   if (const std::optional<Range> evicted = side.tlb.insert(line))
-    side.cache.withdraw(*evicted);
+    withdraw(*evicted);
   clock_.stall(side.tlb_stall, tlb_cycles_);
 }
 
 // The core issues at most one instruction a cycle, so those that it may run unverified hide at
 // least as many cycles. The engine is charged for what a bare read of the line would not have
 // taken. Returns whether `bytes` were written; if not, the core's view still has the line.
-bool Memory::fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
-                  Cycle ahead) {
+[[gnu::always_inline]] inline bool Memory::fill(Side &side, Stream stream, const Line &line,
+                                                Bytes bytes, Cycle ahead) {
   const Cycle now = clock_.now + ahead;
-  const Cycle bare = off_chip_.bare_fill(region, now);
-  // Behind an L2, the first level is not the newest copy of anything.
-  asking_ = stream == side.stream && !off_chip_.hardware.l2 ? &side : nullptr;
-  const std::optional<Arrival> again = off_chip_.refill(stream, region, line, now);
+  const Cycle bare = off_chip_.bare_fill(line.region, now);
+  const std::optional<Arrival> again = off_chip_.refill(stream, line, now);
   const Arrival arrival = again ? *again : off_chip_.fill(stream, line, bytes, now);
   const Cycle taken =
       std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
@@ -78,28 +71,13 @@ bool Memory::fill(Side &side, Stream stream, const Region &region, Address line,
 }
 
 ConstBytes Memory::cached(Address line) {
-  if (asking_ == nullptr || asking_->cache.find(line) == nullptr)
-    return {};
-  const Cache::Way *as_data = data_.cache.find(line);
-  const bool differs = asking_ == &instruction_ && off_chip_.code_apart()
-                           ? false
-                           : is_split(line) || (as_data != nullptr && as_data->dirty);
-  return differs ? ConstBytes() : view(line, line_bytes_);
+  const Cache::Way *way = has_neighbours_ ? data_cache_.find(line) : nullptr;
+  return way == nullptr || way->dirty || is_split(line) ? ConstBytes() : view(line, line_bytes_);
 }
 
-uint64_t Memory::cached_around(Address line, uint32_t bytes) {
-  uint64_t lines = 0, bit = 1;
-  if (asking_ == &instruction_ && bytes > line_bytes_)
-    for (Address offset = 0; offset < bytes; offset += line_bytes_, bit <<= 1)
-      if (const Address other = (line & -bytes) + offset; other != line)
-        lines |= instruction_.cache.find(other) != nullptr ? bit : 0;
-  return lines;
-}
-
-void Memory::offer(Address line, const uint8_t *plain, Cycle ready) {
-  if (asking_ == &instruction_ ||
-      (asking_ == &data_ && !is_split(line) && data_.cache.find(line) == nullptr))
-    offers_.push_back({line, plain, ready});
+void Memory::offer(Address line, ConstBytes plain) {
+  if (has_neighbours_ && !is_split(line) && data_cache_.find(line) == nullptr)
+    offers_.push_back({line, plain});
 }
 
 // A line may hold both code and data, and each engine answers for its own bytes only.
@@ -119,38 +97,57 @@ bool Memory::take_code(Address line, ConstBytes filled) {
   const std::vector<uint8_t> before(seen.begin(), seen.end());
   if (code_ != nullptr)
     copy_code(line, filled, seen);
-  else if (data_.cache.find(line) == nullptr) // else the data cache has the newer copy
+  else if (data_cache_.find(line) == nullptr) // else the data cache has the newer copy
     std::ranges::copy(filled, seen.begin());
   return !std::ranges::equal(seen, before);
 }
 
-bool Memory::fetch(Address line) {
-  Cache &cache = instruction_.cache;
-  if (cache.hit(line, clock_.now))
-    return false;
-  const Region &region = *regions_.find(line);
-  bool changed = false;
-  translate(instruction_, line);
-  if (const Cache::Way *way = cache.find(line))
-    clock_.stall(Stall::InstructionMemory, std::max(way->ready, clock_.now) - clock_.now);
-  else if (!direct(region))
-    changed = fill_code(region, line);
-  cache.publish(line, false, clock_.now);
+[[gnu::always_inline]] bool Memory::fetch(Address line) {
+  translate(instruction_, line, [&](const Range &page) { code_cache_.unmap(page.address); });
+  Cycle &stamp = code_cache_.stamp(line);
+  if (stamp != CodeCache::kAbsent)
+    clock_.stall(Stall::InstructionMemory, code_cache_.use(stamp, clock_.now) - clock_.now);
+  else if (const Region &region = *regions_.find(line); !direct(region))
+    return fill_code(region, line, stamp);
+  else
+    stamp = clock_.now;
+  return false;
+}
+
+[[gnu::always_inline]] inline bool Memory::fill_code(const Region &region, Address line,
+                                                     Cycle &stamp) {
+  ++instruction_.misses;
+  Line request = off_chip_.hardware.line_at(region, line);
+  const uint32_t shift = code_cache_.shape().line_shift, lines = group_.bytes >> shift;
+  const uint32_t own = (line >> shift) & (lines - 1);
+  Cycle *const stamps = &stamp - own;
+  uint64_t wanted = 0;
+  // Counting from the line itself spares the host a branch.
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (uint32_t step = 1; step < lines; ++step)
+    wanted |= uint64_t{stamps[own ^ step] == CodeCache::kAbsent} << (own ^ step);
+  group_.wanted = wanted;
+  request.group = lines > 1 ? &group_ : nullptr;
+
+  const bool changed =
+      fill(instruction_, Stream::Code, request, line_buffer_, 0) && take_group(line);
+  code_cache_.begin_fill(clock_.now);
+  for (; wanted != 0; wanted &= wanted - 1) {
+    const uint32_t number = std::countr_zero(wanted);
+    code_cache_.replace_late(line ^ ((own ^ number) << shift), stamps[number],
+                             group_.ready[number]);
+  }
+  code_cache_.replace(line, stamp, clock_.now);
   return changed;
 }
 
-bool Memory::fill_code(const Region &region, Address line) {
-  Cache &cache = instruction_.cache;
-  ++instruction_.misses;
-  bool changed = fill(instruction_, Stream::Code, region, line, line_buffer_, 0) &&
-                 take_code(line, line_buffer_);
-  for (const Offer &offer : offers_) {
-    changed |= offer.plain != nullptr && take_code(offer.line, {offer.plain, line_bytes_});
-    if (cache.find(offer.line) == nullptr)
-      cache.replace(offer.line, false, clock_.now - 1, offer.ready);
+[[gnu::noinline]] bool Memory::take_group(Address line) {
+  bool changed = take_code(line, line_buffer_);
+  for (uint64_t wanted = group_.wanted; wanted != 0; wanted &= wanted - 1) {
+    const Address offset = std::countr_zero(wanted) * line_bytes_;
+    changed |= take_code((line & -group_.bytes) + offset,
+                         ConstBytes(group_.plain).subspan(offset, line_bytes_));
   }
-  offers_.clear();
-  cache.replace(line, false, clock_.now);
   return changed;
 }
 
@@ -177,58 +174,69 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
   if (const char *what = refusal(region, address, size, store)) [[unlikely]]
     throw Stop::bad_address(what, address);
   const Address line = address & -line_bytes_;
-  Cache &cache = data_.cache;
+  Cache &cache = data_cache_;
   bool publish = !overlaps_code(line, line_bytes_);
   bool writable = store;
   if (region->kind != RegionKind::Device)
-    translate(data_, line);
+    translate(data_, line, [&](const Range &page) { cache.withdraw(page); });
   else // a device must see nothing that may yet prove wrong
     clock_.stall(Stall::DataEngine,
                  std::max(unverified_until_, clock_.now + ahead) - clock_.now - ahead);
 
+  Cache::Way *way = cache.find(line);
   if (direct(*region)) {
     clock_.stall(Stall::DataMemory, region->latency - 1);
     publish = publish && region->latency == 1 && region->kind != RegionKind::Device;
     writable = region->kind != RegionKind::Flash;
-  } else if (Cache::Way *way = cache.find(line)) {
+  } else if (way != nullptr) {
     writable = way->dirty = way->dirty || store;
-    way->last_use = clock_.now + ahead;
+    *way->last_use = clock_.now + ahead;
   } else {
-    // The victim waits in a write buffer, so the fill has the bus first.
-    ++data_.misses;
-    const Cycle missed = clock_.now + ahead;
-    fill_data(*region, line, ahead);
-    for (const Offer &offer : offers_) {
-      std::memcpy(view(offer.line, line_bytes_).data(), offer.plain, line_bytes_);
-      make_room(offer.line, false, clock_.now + ahead - 1, missed);
-    }
-    offers_.clear();
-    make_room(line, store, clock_.now + ahead, missed);
+    way = &fill_data(*region, line, store, ahead);
   }
   if (publish)
-    cache.publish(line, writable, clock_.now + ahead);
+    cache.publish(line, way, writable, clock_.now + ahead);
 }
 
-void Memory::fill_data(const Region &region, Address line, Cycle ahead) {
+// The victim waits in a write buffer, so the fill has the bus first.
+Cache::Way &Memory::fill_data(const Region &region, Address line, bool store, Cycle ahead) {
+  ++data_.misses;
+  const Cycle missed = clock_.now + ahead;
+  const Line request = off_chip_.hardware.line_at(region, line);
   const Bytes seen = view_.at(region, line, line_bytes_);
-  if (!is_split(line)) [[likely]] {
-    fill(data_, Stream::Data, region, line, seen, ahead);
-    return;
+  // Behind an L2, the first level is not the newest copy of anything.
+  has_neighbours_ = !off_chip_.hardware.l2;
+  if (is_split(line)) [[unlikely]]
+    fill_split(request, seen, ahead);
+  else
+    fill(data_, Stream::Data, request, seen, ahead);
+  for (const Offer &offer : offers_) {
+    std::ranges::copy(offer.plain, view(offer.line, line_bytes_).begin());
+    make_room(offer.line, false, clock_.now + ahead - 1, missed);
   }
+  offers_.clear();
+  Cache::Way &way = make_room(line, store, clock_.now + ahead, missed);
+  has_neighbours_ = false;
+  return way;
+}
+
+void Memory::fill_split(const Line &line, Bytes seen, Cycle ahead) {
   std::vector<uint8_t> code(seen.begin(), seen.end());
   if (code_->scheme == Scheme::Line) // whose code may be loaded
-    fill(data_, Stream::Code, region, line, code, ahead);
-  fill(data_, Stream::Data, region, line, seen, ahead);
-  copy_code(line, code, seen);
+    fill(data_, Stream::Code, line, code, ahead);
+  fill(data_, Stream::Data, line, seen, ahead);
+  copy_code(line.address, code, seen);
 }
 
-void Memory::make_room(Address line, bool dirty, Cycle now, Cycle missed) {
-  const Cache::Way victim = data_.cache.replace(line, dirty, now);
-  if (!victim.dirty)
-    return;
-  asking_ = off_chip_.hardware.l2 ? nullptr : &data_;
-  off_chip_.write_back(victim.line, data_of(victim.line), now, missed);
-  ++write_backs_;
+[[gnu::always_inline]] inline Cache::Way &Memory::make_room(Address line, bool dirty, Cycle now,
+                                                            Cycle missed) {
+  Cache::Victim victim;
+  Cache::Way &way = data_cache_.replace(line, dirty, now, victim);
+  if (victim.dirty) {
+    off_chip_.write_back(victim.line, data_of(victim.line), now, missed);
+    ++write_backs_;
+  }
+  return way;
 }
 
 // What the data engine keeps of a line.
@@ -306,8 +314,8 @@ Footprint Memory::footprint(Address address) {
 }
 
 std::vector<std::pair<std::string, ConstBytes>> Memory::drain() {
-  asking_ = nullptr;
-  for (Cache::Way &way : data_.cache.ways())
+  has_neighbours_ = false;
+  for (Cache::Way &way : data_cache_.ways())
     if (std::exchange(way.dirty, false))
       off_chip_.write_back(way.line, data_of(way.line), clock_.now, clock_.now);
   off_chip_.flush_all(clock_.now);

@@ -6,8 +6,8 @@
 // without a cache is *direct*, and has no second copy. Caches write back and allocate on a write.
 #pragma once
 
-#include "cache.h"
 #include "clock.h"
+#include "code_cache.h"
 #include "off_chip.h"
 #include "tlb.h"
 
@@ -21,7 +21,7 @@ public:
   // A fetch returns whether the line differs from what was translated.
   bool fetch(Address line);
   void access(Address address, uint32_t size, bool store, Cycle ahead);
-  SealHitEntry &fetch_entry(Address address) { return instruction_.cache.entry_of(address); }
+  Cycle &fetch_stamp(Address address) { return code_cache_.stamp(address); }
 
   // For host calls, which go through the data cache like any other access.
   void read(Address address, Bytes bytes);
@@ -42,30 +42,24 @@ public:
   const Regions &regions() const { return regions_; }
   uint32_t line_bytes() const { return line_bytes_; }
   bool has_caches() const { return cached_; }
-  Cache &data_cache() { return data_.cache; }
+  Cache &data_cache() { return data_cache_; }
   OffChip &off_chip() { return off_chip_; }
   void report(Report &report);
 
 private:
   struct Side {
-    Stream stream;
-    Cache cache;
     Tlb tlb;
     Cycle speculation; // instructions that may run before a line is verified
-    uint32_t fill_bytes;
     Stall tlb_stall, memory_stall, engine_stall;
     uint64_t misses = 0;
   };
   struct Offer {
     Address line;
-    const uint8_t *plain;
-    Cycle ready;
+    ConstBytes plain;
   };
 
   ConstBytes cached(Address line) override;
-  uint64_t cached_around(Address line, uint32_t bytes) override;
-  uint32_t fill_bytes() override { return asking_ != nullptr ? asking_->fill_bytes : line_bytes_; }
-  void offer(Address line, const uint8_t *plain, Cycle ready) override;
+  void offer(Address line, ConstBytes plain) override;
 
   bool direct(const Region &region) const { return !cached_ || !region.external(); }
   bool overlaps_code(Address address, uint64_t size) const {
@@ -77,14 +71,15 @@ private:
   }
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
 
-  void translate(Side &side, Address line);
-  bool fill(Side &side, Stream stream, const Region &region, Address line, Bytes bytes,
-            Cycle ahead);
-  bool fill_code(const Region &region, Address line);
+  template <class Withdraw> void translate(Side &side, Address line, Withdraw withdraw);
+  bool fill(Side &side, Stream stream, const Line &line, Bytes bytes, Cycle ahead);
+  bool fill_code(const Region &region, Address line, Cycle &stamp);
+  bool take_group(Address line);
   bool take_code(Address line, ConstBytes filled);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
-  void fill_data(const Region &region, Address line, Cycle ahead);
-  void make_room(Address line, bool dirty, Cycle now, Cycle missed);
+  Cache::Way &fill_data(const Region &region, Address line, bool store, Cycle ahead);
+  void fill_split(const Line &line, Bytes seen, Cycle ahead);
+  Cache::Way &make_room(Address line, bool dirty, Cycle now, Cycle missed);
   ConstBytes data_of(Address line);
   void copy_code(Address line, ConstBytes from, Bytes to) const;
   template <class Visit> void each_host_line(Address address, size_t size, bool store, Visit visit);
@@ -103,9 +98,12 @@ private:
   uint32_t line_bytes_;
   Cycle tlb_cycles_;
   Side instruction_, data_;
+  CodeCache code_cache_;
+  Cache data_cache_;
   bool cached_, holds_bus_;
   Cycle unverified_until_ = 0;
-  Side *asking_ = nullptr; // whose neighbours an engine may use
+  bool has_neighbours_ = false; // whether an engine may use the data cache
+  Group group_;
   std::vector<Offer> offers_;
   std::vector<uint8_t> line_buffer_;
   uint64_t write_backs_ = 0;

@@ -56,6 +56,7 @@ OffChip::OffChip(const Settings &settings, const Regions &regions, const Program
 void OffChip::start() {
   flush_metadata(0);
   hardware.reset_counts();
+  refills_ = !hardware.l2 && !hardware.settings.has("trace");
   if (!hardware.settings.has("trace"))
     return;
   trace_.open(hardware.settings.text("trace"));
@@ -71,17 +72,11 @@ void OffChip::note(const char *event, Address line, Cycle now, const Arrival *ar
     trace_ << ",\n";
 }
 
-Cycle OffChip::bare_fill(const Region &region, Cycle now) const {
-  return hardware.bus.plan(region, std::max(now + l2_cycles_, hardware.bus.free_at()))
-             .after(hardware.line_bytes) -
-         now;
-}
-
-Arrival OffChip::fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now) {
-  hardware.serve(line, now);
-  const Arrival arrival = engine_of(stream).fill(hardware.line_at(line), plain, now);
+Arrival OffChip::fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now) {
+  hardware.serve(line.address, now);
+  const Arrival arrival = engine_of(stream).fill(line, plain, now);
   if (trace_.is_open()) [[unlikely]]
-    note(stream == Stream::Code ? "fetch" : "fill", line, now, &arrival);
+    note(stream == Stream::Code ? "fetch" : "fill", line.address, now, &arrival);
   return arrival;
 }
 
@@ -94,11 +89,11 @@ void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
     after_write_back(line, now);
 }
 
-Arrival OffChip::fill(Stream stream, Address line, Bytes plain, Cycle now) {
+Arrival OffChip::fill(Stream stream, const Line &line, Bytes plain, Cycle now) {
   if (!hardware.l2)
     return fill_from_engine(stream, line, plain, now);
   now += l2_cycles_;
-  const LineCache::Key key{this, 0, line / hardware.line_bytes};
+  const LineCache::Key key{this, 0, line.address / hardware.line_bytes};
   Arrival arrival{now, now};
   if (const LineCache::Entry *entry = hardware.l2->find(key)) {
     std::memcpy(plain.data(), entry->bytes.data(), plain.size());

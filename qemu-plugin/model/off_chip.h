@@ -20,16 +20,23 @@ public:
   bool code_apart() const { return code_engine_ != nullptr; }
   bool code_in_place() const { return code_in_place_; }
 
-  Arrival fill(Stream stream, Address line, Bytes plain, Cycle now);
-  std::optional<Arrival> refill(Stream stream, const Region &region, Address line, Cycle now) {
-    if (hardware.l2 || trace_.is_open())
+  // How much code comes with one fetch.
+  uint32_t group_bytes() const {
+    return std::max(hardware.l2 ? 0 : engine_of(Stream::Code).group_bytes(), hardware.line_bytes);
+  }
+
+  Arrival fill(Stream stream, const Line &line, Bytes plain, Cycle now);
+  std::optional<Arrival> refill(Stream stream, const Line &line, Cycle now) {
+    if (!refills_)
       return {};
-    hardware.serve(line, now);
-    return engine_of(stream).refill(hardware.line_at(region, line), now);
+    hardware.serve(line.address, now);
+    return engine_of(stream).refill(line, now);
   }
   void write_back(Address line, ConstBytes plain, Cycle now, Cycle chosen);
   // How long a fill would take now without protection.
-  Cycle bare_fill(const Region &region, Cycle now) const;
+  Cycle bare_fill(const Region &region, Cycle now) const {
+    return hardware.bus.plan(region, now + l2_cycles_).after(hardware.line_bytes) - now;
+  }
 
   // For the loader, which ends with start().
   void install(Stream stream, Address line, ConstBytes plain) {
@@ -52,13 +59,13 @@ private:
   Engine &engine_of(Stream stream) const {
     return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_;
   }
-  Arrival fill_from_engine(Stream stream, Address line, Bytes plain, Cycle now);
+  Arrival fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now);
   void write_to_engine(Address line, ConstBytes plain, Cycle now);
   void write_l2_victims(Cycle now);
   void note(const char *event, Address line, Cycle now, const Arrival *arrival);
 
   std::unique_ptr<Engine> data_engine_, code_engine_;
-  bool code_in_place_ = false;
+  bool code_in_place_ = false, refills_ = false;
   Cycle l2_cycles_ = 0;
   uint64_t &l2_misses_;
   std::ofstream trace_;

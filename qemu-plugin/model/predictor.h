@@ -8,78 +8,68 @@
 
 namespace seal {
 
+using Counter = uint16_t; // not a byte, whose stores the compiler must assume to touch anything
+
 // How a run ends, as far as that is known before it runs.
 struct Branch {
   Transfer transfer = Transfer::None;
-  bool uses_stack = false;
-  uint8_t rule = 0;
-  uint32_t counter = 0; // 0 is a spare, for what has no counter
+  bool pushes = false, pops = false;
+  uint8_t taken_from = 0; // the least count at which it is predicted taken
   Address return_point = 0;
+  Counter *counter = nullptr; // a spare one, for what has no counter
 };
 
 class Predictor {
 public:
   Predictor(const Settings &settings, const Isa &isa)
       : entries_(settings.power_of_two("predictor.entries", 0, 1 << 20)), alignment_(isa.alignment),
-        counters_(entries_ + 1, kWeaklyNotTaken),
-        returns_(settings.number("predictor.return_stack", 0, 1024)) {}
+        counters_(entries_ + 1, kWeaklyTaken - 1),
+        returns_(settings.number("predictor.return_stack", 0, 1024)), top_(returns_.data()) {}
 
-  Branch branch(const Decoded &decoded, Address pc, Address return_point) const {
-    Branch branch{.transfer = decoded.transfer, .return_point = return_point};
-    branch.uses_stack =
-        !returns_.empty() && (decoded.links || decoded.transfer == Transfer::Return);
-    if (decoded.transfer == Transfer::Conditional && entries_ != 0) {
-      branch.rule = kBimodal;
-      branch.counter = 1 + ((pc / alignment_) & (entries_ - 1));
-    } else if (decoded.transfer != Transfer::None && decoded.transfer != Transfer::Direct) {
-      branch.rule = kNotTaken;
+  Branch branch(const Decoded &decoded, Address pc, Address return_point) {
+    Branch branch{.transfer = decoded.transfer,
+                  .pushes = !returns_.empty() && decoded.links,
+                  .pops = !returns_.empty() && decoded.transfer == Transfer::Return,
+                  .taken_from = kStronglyTaken + 1,
+                  .return_point = return_point,
+                  .counter = &counters_.back()};
+    if (decoded.transfer == Transfer::Direct) {
+      branch.taken_from = 0;
+    } else if (decoded.transfer == Transfer::Conditional && entries_ != 0) {
+      branch.taken_from = kWeaklyTaken;
+      branch.counter = &counters_[(pc / alignment_) & (entries_ - 1)];
     }
     return branch;
   }
 
-  // Learns from how a run ended, and says whether that came as a surprise.
-  [[gnu::always_inline]] bool missed(const Branch &branch, bool taken, Address target) {
-    if (branch.uses_stack) [[unlikely]] {
-      if (branch.transfer == Transfer::Return) {
-        const Address predicted = returns_[top_];
-        top_ = (top_ == 0 ? returns_.size() : top_) - 1;
-        return predicted != target;
-      }
-      top_ = top_ + 1 == returns_.size() ? 0 : top_ + 1;
-      returns_[top_] = branch.return_point;
+  // These two learn from how a run ended, and say whether that came as a surprise.
+  [[gnu::always_inline]] bool missed_taken(const Branch &branch, Address target) {
+    if (branch.pops) {
+      const Address predicted = *top_;
+      top_ = (top_ == returns_.data() ? top_ + returns_.size() : top_) - 1;
+      return predicted != target;
     }
-    Counter &counter = counters_[branch.counter];
-    const Outcome outcome = kRules[branch.rule][static_cast<size_t>(taken)][counter];
-    counter = outcome.next;
-    return outcome.missed;
+    if (branch.pushes) {
+      top_ = top_ == &returns_.back() ? returns_.data() : top_ + 1;
+      *top_ = branch.return_point;
+    }
+    const Counter count = *branch.counter;
+    *branch.counter = count + static_cast<Counter>(count != kStronglyTaken);
+    return count < branch.taken_from;
   }
-
-  // Where the next return will go, or a later one.
-  Address return_address(size_t later) const {
-    return returns_.empty() ? 0 : returns_[(top_ < later ? returns_.size() : 0) + top_ - later];
+  [[gnu::always_inline]] static bool missed_not_taken(const Branch &branch) {
+    const Counter count = *branch.counter;
+    *branch.counter = count - static_cast<Counter>(count != 0);
+    return count >= branch.taken_from;
   }
 
 private:
-  using Counter = uint16_t; // not a byte, whose stores the compiler must assume to touch anything
-  struct Outcome {
-    uint8_t next;
-    bool missed;
-  };
-  using Rule = std::array<std::array<Outcome, 4>, 2>; // by whether it was taken, and by the counter
-
-  enum : uint8_t { kKnown, kNotTaken, kBimodal };
-  static constexpr Counter kWeaklyNotTaken = 1;
-  static constexpr std::array<Rule, 3> kRules{{
-      {},
-      {{{}, {{{0, true}, {0, true}, {0, true}, {0, true}}}}},
-      {{{{{0, false}, {0, false}, {1, true}, {2, true}}},
-        {{{1, true}, {2, true}, {3, false}, {3, false}}}}},
-  }};
+  static constexpr Counter kWeaklyTaken = 2, kStronglyTaken = 3;
 
   uint32_t entries_, alignment_;
   std::vector<Counter> counters_;
   std::vector<Address> returns_;
-  size_t top_ = 0;
+  Address *top_;
 };
 
 } // namespace seal

@@ -3,6 +3,7 @@
 
 #include "stop.h"
 
+#include <algorithm>
 #include <sys/mman.h>
 
 namespace seal {
@@ -40,6 +41,8 @@ Regions::Regions(const Settings &settings) {
         throw Stop::cannot_start("regions " + other.name + " and " + name + " overlap");
     regions_.push_back(std::move(region));
   }
+  for (const Region &region : regions_)
+    std::fill_n(&by_page_[region.address / kPageBytes], region.size / kPageBytes, &region);
 }
 
 SparseBytes::SparseBytes(size_t size) : bytes_(nullptr, Unmap{size}) {

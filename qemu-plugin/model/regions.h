@@ -9,6 +9,7 @@
 namespace seal {
 
 inline constexpr Address kPageBytes = 4096;
+inline constexpr size_t kPages = (uint64_t{1} << 32) / kPageBytes;
 
 enum class RegionKind : uint8_t { Flash, Ram, OnChip, Device };
 
@@ -24,23 +25,6 @@ struct Region : Range {
 
 // The keys `table.address` and `table.size`.
 Range read_pages(const Settings &settings, const std::string &table);
-
-class Regions {
-public:
-  explicit Regions(const Settings &settings);
-
-  const Region *find(Address address) const {
-    for (const Region &region : regions_)
-      if (region.contains(address))
-        return &region;
-    return nullptr;
-  }
-  auto begin() const { return regions_.begin(); }
-  auto end() const { return regions_.end(); }
-
-private:
-  std::vector<Region> regions_;
-};
 
 // Zeroed, page-aligned bytes that take host memory only where they are touched.
 class SparseBytes {
@@ -64,6 +48,19 @@ public:
 
 private:
   SparseBytes bytes_;
+};
+
+class Regions {
+public:
+  explicit Regions(const Settings &settings);
+
+  const Region *find(Address address) const { return by_page_[address / kPageBytes]; }
+  auto begin() const { return regions_.begin(); }
+  auto end() const { return regions_.end(); }
+
+private:
+  std::vector<Region> regions_;
+  SparseArray<const Region *> by_page_{kPages};
 };
 
 // One byte for each address of each region.

@@ -4,17 +4,16 @@
 #pragma once
 
 #include "cache.h"
+#include "cipher_unit.h"
 #include "clock.h"
-#include "predictor.h"
 
 namespace seal {
 
 // How the core comes to a run.
 enum class Entry : uint8_t {
-  Continued,    // from the run before it in its block
-  FallenInto,   // perhaps past a branch that was not taken
-  AtBase,       // by a taken transfer, unless it is being replayed
-  AtStreamBase, // the same, in `stream` code
+  Continued,  // from the run before it in its block
+  FallenInto, // perhaps past a branch that was not taken
+  AtBase,     // by a taken transfer, unless it is being replayed
 };
 
 struct Step {
@@ -34,8 +33,8 @@ struct Step {
 struct SealRun {
   // What every execution reads comes first.
   seal::Address pc = 0;
-  seal::Address hit_line = 1; // no line's address, if every entry needs the slow path
-  SealHitEntry *hit = nullptr;
+  seal::Address base = 0;
+  seal::Cycle *stamp = nullptr; // of its line; one that is never due if every entry needs attention
   uint32_t cycles = 0;
   uint32_t last_start = 0; // cycles before its last instruction
   uint32_t first_reads = 0;
@@ -46,7 +45,7 @@ struct SealRun {
   bool slot = false;
   uint64_t executions = 0;
   seal::Cycle cipher_stalls = 0; // on entering it
-  seal::Address base = 0;
+  seal::CipherUnit::Base *cipher_base = nullptr;
 
   seal::Address end = 0;
   const char *fault = nullptr;

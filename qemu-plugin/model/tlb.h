@@ -12,15 +12,14 @@ namespace seal {
 
 class Tlb {
 public:
-  explicit Tlb(size_t entries)
-      : pages_(entries, kEmpty), present_((uint64_t{1} << 32) / kPageBytes) {}
+  explicit Tlb(size_t entries) : pages_(entries, kEmpty), present_(kPages) {}
 
   bool holds(Address address) const {
     return pages_.empty() || present_.data()[address / kPageBytes] != 0;
   }
 
   // Returns the page that had to go, if any.
-  std::optional<Range> insert(Address address) {
+  [[gnu::noinline]] std::optional<Range> insert(Address address) {
     const uint32_t evicted = std::exchange(pages_[misses_++ % pages_.size()], address / kPageBytes);
     present_.data()[address / kPageBytes] = 1;
     if (evicted == kEmpty)

@@ -4,8 +4,8 @@
 namespace seal {
 
 Translator::Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, Memory &memory,
-                       const Predictor &predictor)
-    : isa_(isa), fetcher_(fetcher), memory_(memory), predictor_(predictor),
+                       Predictor &predictor, CipherUnit &cipher)
+    : isa_(isa), fetcher_(fetcher), memory_(memory), predictor_(predictor), cipher_(cipher),
       load_use_cycles_(settings.number("core.load_use_cycles", 0, 1000)),
       multiply_cycles_(settings.number("core.multiply_cycles", 1, 1000)),
       divide_cycles_(settings.number("core.divide_cycles", 1, 1000)) {}
@@ -17,12 +17,15 @@ Run &Translator::begin_run(Address pc, Address base, const Decoded &decoded, boo
   run.base = base;
   run.at_base = pc == base;
   if (run.at_base)
-    run.entry = fetcher_.streaming() ? Entry::AtStreamBase : Entry::AtBase;
+    run.entry = Entry::AtBase;
   else
     run.entry = follows_plainly ? Entry::Continued : Entry::FallenInto;
+  run.branch = branch_at(pc, {});
+  if (fetcher_.streaming())
+    run.cipher_base = &cipher_.base_at(base);
   run.slot = fetcher_.in_slot(pc, base);
   run.first_reads = decoded.reads;
-  run.hit = &memory_.fetch_entry(pc);
+  run.stamp = &never_;
   return run;
 }
 
@@ -75,7 +78,7 @@ SealInstruction Translator::translate(Address pc, Address base, bool first_in_bl
   Run &run = continues ? runs_.back() : begin_run(pc, base, decoded, first_in_block);
   // The cipher restarts only behind an IV.
   if (!straddles && !run.slot && !fetcher_.follows_slot(run.pc, base))
-    run.hit_line = line;
+    run.stamp = &memory_.fetch_stamp(line);
   const Step &step = append(run, pc, decoded);
 
   // With delay slots, a transfer takes effect one instruction late.

@@ -12,7 +12,7 @@ namespace seal {
 class Translator {
 public:
   Translator(const Settings &settings, const Isa &isa, Fetcher &fetcher, Memory &memory,
-             const Predictor &predictor);
+             Predictor &predictor, CipherUnit &cipher);
 
   SealInstruction translate(Address pc, Address base, bool first_in_block, bool delay_slot);
   const std::deque<Run> &runs() const { return runs_; }
@@ -25,9 +25,11 @@ private:
   const Isa &isa_;
   Fetcher &fetcher_;
   Memory &memory_;
-  const Predictor &predictor_;
+  Predictor &predictor_;
+  CipherUnit &cipher_;
   uint16_t load_use_cycles_, multiply_cycles_, divide_cycles_;
   std::deque<Run> runs_;
+  Cycle never_ = kNever;
   bool open_ = false; // whether the last run can take more instructions
 };
 

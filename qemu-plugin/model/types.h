@@ -44,6 +44,13 @@ constexpr uint64_t divide_up(uint64_t dividend, uint64_t divisor) {
   return (dividend + divisor - 1) / divisor;
 }
 
+// For the hot paths: a choice that the host could not predict must not become a branch.
+template <class T> [[gnu::always_inline]] inline T pick(bool first, T if_so, T if_not) {
+  return __builtin_unpredictable(first) ? if_so : if_not;
+}
+inline bool both(bool one, bool other) { return (unsigned{one} & unsigned{other}) != 0; }
+inline bool either(bool one, bool other) { return (unsigned{one} | unsigned{other}) != 0; }
+
 inline void xor_into(Bytes target, ConstBytes other) {
   for (size_t i = 0; i < target.size(); ++i)
     target[i] ^= other[i];

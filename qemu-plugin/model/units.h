@@ -35,9 +35,9 @@ public:
     bytes_written_ += bytes;
     return occupy(region, bytes, now);
   }
-  // The burst as it would go if the bus were free.
+  // A burst as it would go, without taking the bus.
   Burst plan(const Region &region, Cycle now) const {
-    return {now + region.latency, region.next_latency, word_shift_};
+    return {std::max(now, free_at_) + region.latency, region.next_latency, word_shift_};
   }
   Cycle free_at() const { return free_at_; }
   void hold_until(Cycle cycle) { free_at_ = std::max(free_at_, cycle); }
@@ -50,7 +50,7 @@ public:
 
 private:
   Burst occupy(const Region &region, size_t bytes, Cycle now) {
-    const Burst burst = plan(region, std::max(now, free_at_));
+    const Burst burst = plan(region, now);
     free_at_ = burst.after(bytes);
     return burst;
   }
@@ -76,45 +76,62 @@ public:
     if (count == 0)
       return inputs_ready;
     operations_ += count;
-    for (Cycle start = interval_ == 1 ? inputs_ready : divide_up(inputs_ready, interval_);;
-         start = (start | 63) + 1) {
-      Window &window = windows_[start / 64 % windows_.size()];
-      const uint64_t taken = window.number == start / 64 ? window.taken : 0;
-      const uint64_t usable = ~taken & (UINT64_MAX << (start % 64));
-      uint64_t left = usable, last = 0;
-      for (; count != 0 && left != 0; --count)
-        last = std::exchange(left, left & (left - 1));
-      window = {start / 64, taken | (usable ^ left)};
-      if (count == 0) {
-        const Cycle done = (((start & -64) + std::countr_zero(last)) * interval_) + latency_;
-        idle_at_ = std::max(idle_at_, done);
-        return done;
-      }
-    }
+    const Cycle first = interval_ == 1 ? inputs_ready : divide_up(inputs_ready, interval_);
+    const Stretch latest = stretch(0);
+    if (first < latest.begin) [[unlikely]]
+      return done(fill_gaps(first, count));
+    const bool apart = first > latest.end;
+    newest_ += static_cast<size_t>(apart);
+    const Cycle end = std::max(first, latest.end) + count;
+    stretch(0) = {pick(apart, first, latest.begin), end};
+    return done(end);
   }
   // When an operation was done at the latest, given when one that came `count` after it was.
   Cycle before(Cycle done, size_t count) const { return done - (count * interval_); }
 
-  Cycle idle_at() const { return idle_at_; }
+  Cycle idle_at() const { return done(stretches_[newest_ % kKept].end); }
   uint64_t operations() const { return operations_; }
 
   void reset() {
-    idle_at_ = 0;
-    windows_ = {};
+    stretches_ = {};
     operations_ = 0;
   }
   void report(Report &report) const { report.count(name_ + ".operations", operations_); }
 
 private:
-  struct Window { // of 64 starts
-    Cycle number;
-    uint64_t taken;
+  // Starts in a row that are taken, counted in intervals.
+  struct Stretch {
+    Cycle begin, end;
   };
+  static constexpr size_t kKept = 256;
+
+  Stretch &stretch(size_t age) { return stretches_[(newest_ - age) % kKept]; }
+  Cycle done(Cycle end) const { return ((end - 1) * interval_) + latency_; }
+
+  // Returns the end of the last start that it took.
+  [[gnu::noinline]] Cycle fill_gaps(Cycle first, size_t count) {
+    size_t age = 0;
+    while (age + 2 < kKept && stretch(age).begin > first)
+      ++age;
+    if (stretch(age).end < first) {
+      ++newest_;
+      for (size_t younger = 0; younger < age; ++younger)
+        stretch(younger) = stretch(younger + 1);
+      stretch(age) = {first, first};
+    }
+    for (;; --age) {
+      Cycle &end = stretch(age).end;
+      const Cycle taken = age == 0 ? count : std::min<Cycle>(count, stretch(age - 1).begin - end);
+      end += taken;
+      if ((count -= taken) == 0)
+        return end;
+    }
+  }
 
   std::string name_;
   Cycle latency_, interval_;
-  std::array<Window, 64> windows_{}; // of recent and coming operations
-  Cycle idle_at_ = 0;
+  std::array<Stretch, kKept> stretches_{}; // recent and coming ones, in order
+  size_t newest_ = 0;
   uint64_t operations_ = 0;
 };
 

@@ -51,6 +51,45 @@ TEST(EveryEngine, GivesBackWhatWasWrittenAndNoticesAFlippedBit) {
   }
 }
 
+// With one path cached, each write evicts the other line's nodes, so counters overflow at every
+// level. The lines beside them, written or not, must come through that.
+TEST(Tree, SurvivesOverflowsAtEveryLevelAndStillNoticesAReplay) {
+  Rig rig("tree", {{"tree.cache_percent", "1"}, {"tree.cache_bytes", "0"}});
+  const std::array<Address, 4> beside{kRam + 32, kRam + 0x400, kRam + 0x8000, kRam + 0x100000};
+  for (const Address address : beside)
+    rig.write(address, 7);
+  for (int step = 0; step < 300; ++step)
+    for (const Address address : {kRam, kRam + 0x4000000})
+      rig.write(address, step);
+  EXPECT_EQ(rig.hardware.counter("tree.overflows"), (2 * 4) + 1); // they share the root
+  for (const Address address : beside) {
+    EXPECT_EQ(rig.read(address), 7);
+    EXPECT_EQ(rig.read(address + 64), 0);
+  }
+
+  Footprint place = rig.probe(kRam);
+  place.metadata.insert(place.metadata.end(), {place.block, place.signature});
+  std::vector<std::vector<uint8_t>> old;
+  for (const Bytes piece : place.metadata)
+    old.emplace_back(piece.begin(), piece.end());
+  rig.write(kRam, 1);
+  rig.probe(kRam);
+  for (size_t i = 0; i < old.size(); ++i)
+    std::ranges::copy(old[i], place.metadata[i].begin());
+  EXPECT_THROW(rig.read(kRam), Stop);
+}
+
+// A burst of 4 words and the tag, then the comparison. A missing node's 6 words come first.
+TEST(Tree, VerifiesACycleAfterTheTag) {
+  Rig rig("tree");
+  rig.read(kRam);
+  rig.read(kRam + 32);
+  EXPECT_EQ(rig.arrival.ready - rig.now, 18);
+  EXPECT_EQ(rig.arrival.verified - rig.now, 21);
+  rig.read(kRam + 1024);
+  EXPECT_EQ(rig.arrival.verified - rig.now, 22 + 21);
+}
+
 double metadata_percent(const std::string &engine, const Keys &keys) {
   const Rig rig(engine, keys);
   return 100.0 * rig.engine->cost().metadata_bytes / rig.hardware.lines / 32;

@@ -50,9 +50,10 @@ TEST_P(StoredImage, EveryStoredBitIsChecked) {
   const Footprint stored = memory.footprint(kRam + 0x20);
   for (const Bytes part : {stored.block, stored.signature}) {
     for (size_t bit = 0; bit < part.size() * 8; ++bit) {
-      off_chip.fill(Stream::Code, kRam + 0x20, line, 0);
+      off_chip.fill(Stream::Code, off_chip.hardware.line_at(kRam + 0x20), line, 0);
       part[bit / 8] ^= 1 << (bit % 8);
-      EXPECT_THROW(off_chip.fill(Stream::Code, kRam + 0x20, line, 0), Stop);
+      EXPECT_THROW(off_chip.fill(Stream::Code, off_chip.hardware.line_at(kRam + 0x20), line, 0),
+                   Stop);
       part[bit / 8] ^= 1 << (bit % 8);
     }
   }
@@ -111,34 +112,38 @@ TEST(ImageEngine, VerifiesAsLongAfterTheLastWordAsThePaperSays) {
   }
 }
 
-class DoubleBlock : public NoNeighbours {
-public:
-  uint64_t cached_around(Address wanted, uint32_t /*bytes*/) override {
-    return other_cached ? 2 >> (wanted / 32 % 2) : 0;
-  }
-  void offer(Address /*line*/, const uint8_t * /*plain*/, Cycle /*ready*/) override { ++offers; }
+// How long a miss on one line of a double block keeps the bus, and when the line is ready and
+// verified.
+std::array<Cycle, 3> time_miss(const char *image, Address offset, bool other_cached) {
+  const Program program = stored_program(image);
+  const Settings settings = test_machine();
+  const Regions regions(settings);
+  NoNeighbours neighbours;
+  Hardware hardware(settings, regions, program, neighbours);
+  Group group{.bytes = 64, .wanted = other_cached ? 0U : 2U >> (offset / 32)};
+  Line line = hardware.line_at(kRam + offset);
+  line.group = &group;
+  std::array<uint8_t, 32> plain{};
+  const Arrival arrival = make_image_engine(hardware, *program.code)->fill(line, plain, 0);
+  return {hardware.bus.free_at(), arrival.ready, arrival.verified};
+}
 
-  bool other_cached = false;
-  int offers = 0;
-  std::array<uint8_t, 32> line{};
-};
+constexpr Cycle burst_of(unsigned words) { return 12 + ((words - 1) * 2); }
 
 // Figure 7: only a miss on the second line, with the first cached, makes the burst shorter.
 TEST(ImageEngine, FetchesOfADoubleBlockWhatItsFourCasesNeed) {
-  const Program program = stored_program("stream-mixed");
-  const Settings settings = test_machine();
-  const Regions regions(settings);
-  DoubleBlock cache;
-  Hardware hardware(settings, regions, program, cache);
-  const auto engine = make_image_engine(hardware, *program.code);
-  Cycle now = 0;
   for (const auto &[offset, cached, words] :
-       {std::tuple(0U, false, 10U), {0U, true, 10U}, {32U, false, 10U}, {32U, true, 6U}}) {
-    cache.other_cached = cached;
-    engine->fill(hardware.line_at(kRam + offset), cache.line, now += 1000);
-    EXPECT_EQ(hardware.bus.free_at() - now, 12 + ((words - 1) * 2));
-  }
-  EXPECT_EQ(cache.offers, 2);
+       {std::tuple(0U, false, 10U), {0U, true, 10U}, {32U, false, 10U}, {32U, true, 6U}})
+    EXPECT_EQ(time_miss("stream-mixed", offset, cached)[0], burst_of(words));
+}
+
+TEST(ImageEngine, WithGcmTheWantedLineComesFirstAndTheCheckEndsACycleAfterTheTag) {
+  for (const char *image : {"line-gmac", "stream-gmac"})
+    for (const Address offset : {0, 32}) {
+      EXPECT_EQ(time_miss(image, offset, false),
+                (std::array{burst_of(9), burst_of(4), burst_of(9) + 1}));
+      EXPECT_EQ(time_miss(image, offset, true)[0], burst_of(5));
+    }
 }
 
 } // namespace

@@ -51,9 +51,7 @@ inline Settings test_machine(Keys keys = {}) {
 class NoNeighbours : public Neighbours {
 public:
   ConstBytes cached(Address /*line*/) override { return {}; }
-  uint64_t cached_around(Address /*line*/, uint32_t /*bytes*/) override { return 0; }
-  uint32_t fill_bytes() override { return 32; }
-  void offer(Address /*line*/, const uint8_t * /*plain*/, Cycle /*ready*/) override {}
+  void offer(Address /*line*/, ConstBytes /*plain*/) override {}
 };
 
 // One engine alone, with no cache before it.

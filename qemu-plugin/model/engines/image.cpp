@@ -13,7 +13,9 @@ public:
       : hardware_(hardware), code_(code), cipher_(code), gcm_(hardware.settings),
         blocks_(hardware.allocate("code", code.blocks.size(), code.stored_bytes())),
         part_bytes_(std::min(code.block_bytes, hardware.line_bytes)),
-        assembled_(code.stored_bytes()), opened_(code.block_bytes),
+        all_parts_(UINT64_MAX >> (64 - (code.block_bytes / part_bytes_))),
+        pads_(code.padded() ? code.block_bytes / kAesBytes : 0), assembled_(code.stored_bytes()),
+        opened_(code.block_bytes),
         translation_cycles_(hardware.settings.number("code.translation_cycles", 0, 1000)),
         compare_cycles_(hardware.settings.number("code.compare_cycles", 0, 1000)) {
     std::memcpy(blocks_.write(0).data(), code.stored.data(), code.stored.size());
@@ -24,10 +26,11 @@ public:
     for (Address offset = 0; offset < plain.size(); offset += part_bytes_) {
       const Address address = line.address + offset;
       if (const size_t index = find(address); index != kNoBlock) {
-        const uint64_t cached = hardware_.neighbours.cached_around(address, code_.block_bytes);
-        arrival = time(line.region, address, cached, opened_.data(), now);
-        open(index, cached, arrival.verified);
+        arrival = time(line, address, now);
+        open(index, cached(line, address), arrival.verified);
         std::memcpy(&plain[offset], &opened_[address - code_.blocks[index]], part_bytes_);
+        if (line.group != nullptr)
+          std::ranges::copy(opened_, line.group->plain.begin());
       }
     }
     return arrival;
@@ -37,9 +40,10 @@ public:
     const size_t index = find(line.address);
     if (part_bytes_ != hardware_.line_bytes || index == kNoBlock || !blocks_.passed(index))
       return {};
-    return time(line.region, line.address,
-                hardware_.neighbours.cached_around(line.address, code_.block_bytes), nullptr, now);
+    return time(line, line.address, now);
   }
+
+  uint32_t group_bytes() const override { return code_.block_bytes; }
 
   void write_back(const Line & /*line*/, ConstBytes /*plain*/, Cycle now) override {
     hardware_.violation("write to code", now);
@@ -84,56 +88,52 @@ private:
     blocks_.note_passed(index);
   }
 
-  // Times the fetch, and offers the other lines that it brings, which will be in `block` if given.
-  Arrival time(const Region &region, Address wanted, uint64_t cached, const uint8_t *block,
-               Cycle now) {
-    const Address first = wanted & -code_.block_bytes;
-    const auto offer = [&](Address offset, Cycle ready) {
-      hardware_.neighbours.offer(first + offset, block != nullptr ? block + offset : nullptr,
-                                 ready);
-    };
-    return code_.mac == Mac::Gmac ? time_by_gcm(region, wanted - first, cached, now, offer)
-                                  : time_by_paper(region, wanted - first, cached, now, offer);
+  // A bit for each line of the block.
+  uint64_t cached(const Line &line, Address address) const {
+    const uint64_t own = uint64_t{1} << ((address & (code_.block_bytes - 1)) / part_bytes_);
+    return line.group != nullptr ? all_parts_ & ~line.group->wanted & ~own : 0;
+  }
+
+  [[gnu::always_inline]] Arrival time(const Line &line, Address address, Cycle now) {
+    return code_.mac == Mac::Gmac ? time_by_gcm(line, now) : time_by_paper(line, address, now);
   }
 
   // The burst has the wanted line first, then those that are not cached, then the tag. Cached lines
   // are hashed meanwhile, once their pads have turned them back into ciphertext.
-  template <class Offer>
-  Arrival time_by_gcm(const Region &region, Address wanted, uint64_t cached, Cycle now,
-                      Offer offer) {
-    const uint32_t bytes = code_.block_bytes - (std::popcount(cached) * part_bytes_);
-    const Burst burst =
-        hardware_.bus.read(region, bytes + Gcm::kTagBytes, now + gcm_.translation_cycles);
-    const size_t pads = code_.padded() ? code_.block_bytes / kAesBytes : 0;
-    const Cycle mask = hardware_.aes.run(now, pads + 1);
+  [[gnu::always_inline]] Arrival time_by_gcm(const Line &line, Cycle now) {
+    const Cycle asked = now + gcm_.translation_cycles;
+    const Burst burst = hardware_.bus.plan(line.region, asked);
+    const Cycle mask = hardware_.aes.run(now, pads_ + 1);
     // The pads were made in the order of the burst, just before the mask.
-    const auto plain = [&](uint32_t arrived) {
+    const auto plain = [&](size_t bytes) {
       const Cycle pad =
-          pads == 0 ? 0 : hardware_.aes.before(mask, pads + 1 - (arrived / kAesBytes));
-      return std::max(pad, burst.after(arrived));
+          pads_ == 0 ? 0 : hardware_.aes.before(mask, pads_ + 1 - (bytes / kAesBytes));
+      return std::max(pad, burst.after(bytes));
     };
-    for (Address offset = 0, arrived = part_bytes_; arrived < bytes; offset += part_bytes_) {
-      if (offset != wanted && (cached & 1) == 0)
-        offer(offset, plain(arrived += part_bytes_));
-      cached >>= 1;
-    }
-    const bool some_cached = bytes != code_.block_bytes;
+    size_t bytes = part_bytes_;
+    const Cycle ready = plain(bytes);
+    if (line.group == nullptr)
+      bytes = code_.block_bytes;
+    else
+      for (uint64_t wanted = line.group->wanted; wanted != 0; wanted &= wanted - 1)
+        line.group->ready[std::countr_zero(wanted)] = plain(bytes += part_bytes_);
+    hardware_.bus.read(line.region, bytes + Gcm::kTagBytes, asked);
+    const Cycle first = burst.after(kAesBytes), last = burst.after(bytes);
     const Cycle hashed =
-        gcm_.hashed(code_.block_bytes, some_cached && pads == 0 ? now : burst.after(kAesBytes),
-                    std::max(burst.after(bytes), some_cached ? mask : 0));
-    return {plain(part_bytes_), gcm_.verified(hashed, mask, burst.after(bytes + Gcm::kTagBytes))};
+        bytes == code_.block_bytes
+            ? gcm_.hashed(bytes, first, last)
+            : gcm_.hashed(code_.block_bytes, pads_ == 0 ? now : first, std::max(last, mask));
+    return {ready, gcm_.verified(hashed, mask, hardware_.bus.free_at())};
   }
 
-  template <class Offer>
-  Arrival time_by_paper(const Region &region, Address wanted, uint64_t cached, Cycle now,
-                        Offer offer) {
-    BlockCipher::Fetch fetch{region, code_.block_bytes, part_bytes_, cached, false};
-    const BlockCipher::Times times =
-        cipher_.paper.time(hardware_, fetch, now + translation_cycles_);
-    for (Address offset = 0; offset < code_.block_bytes; offset += part_bytes_, cached >>= 1)
-      if (offset != wanted && (cached & 1) == 0)
-        offer(offset, times.ready[offset / part_bytes_]);
-    return {times.ready[wanted / part_bytes_], times.signed_at + compare_cycles_};
+  [[gnu::noinline]] Arrival time_by_paper(const Line &line, Address address, Cycle now) {
+    const BlockCipher::Times times = cipher_.paper.time(
+        hardware_, {line.region, code_.block_bytes, part_bytes_, cached(line, address), false},
+        now + translation_cycles_);
+    if (line.group != nullptr)
+      std::copy_n(times.ready.begin(), std::bit_width(all_parts_), line.group->ready.begin());
+    return {times.ready[(address & (code_.block_bytes - 1)) / part_bytes_],
+            times.signed_at + compare_cycles_};
   }
 
   Hardware &hardware_;
@@ -142,6 +142,8 @@ private:
   GcmTiming gcm_;
   Area &blocks_;
   uint32_t part_bytes_; // what a block and a line have in common
+  uint64_t all_parts_;
+  size_t pads_;
   std::vector<uint8_t> assembled_;
   std::vector<uint8_t> opened_; // `stream` code is still ciphertext here
   Cycle translation_cycles_, compare_cycles_;

@@ -84,7 +84,8 @@ public:
     const Arrival arrival = read(block, sequence, line.address, filled_, now);
     std::memcpy(plain.data(), &filled_[line.address - block.address], kLineBytes);
     if (const Address other = line.address ^ kLineBytes; block_bytes_ != kLineBytes)
-      hardware_.neighbours.offer(other, &filled_[other - block.address], arrival.ready);
+      hardware_.neighbours.offer(other,
+                                 ConstBytes(filled_).subspan(other - block.address, kLineBytes));
     write_victims(now);
     return arrival;
   }

@@ -12,7 +12,7 @@ while read -r machine keys; do
     done
 done <<DESIGNS
 default
-default code.engine=data cache.line=64 tree.cache_percent=1
+default code.engine=data cache.line=64 icache.fill=256 tree.cache_percent=1 tree.cache_bytes=0
 hiscock
 rogers tlb.entries=2
 rogers rogers.confidentiality=0 rogers.block=64 rogers.sequence_numbers=split code.engine=data

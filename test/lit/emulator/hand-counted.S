@@ -57,6 +57,10 @@ FUNCTION(_start)
 // RUN: seal run --machine hiscock --stats %t.json %t.inline
 // RUN: holds '(a.instructions, a.cycles, a.stalls.iv_slot) == (34, 34 + 10 * 18 + 33, 33)' %t.json
 //
+// On `default` the jump waits 6 cycles, less 1 for a delay slot. The loop then finds its state kept.
+// RUN: seal run --stats %t.json %t.stream
+// RUN: holds 'a.stalls.cipher == (5 if "%{target}" == "mipsel" else 6) and a.cipher.state_bytes <= 2048' %t.json
+//
 // The predictor starts at "weakly not taken", so it misses the first round and the last.
 // RUN: seal run --unprotected --stats %t.json %t.loop
 // RUN: holds '(a.cycles, a.mispredictions) == (34 + 30 + 18 + 2 * 2, 2)' %t.json
