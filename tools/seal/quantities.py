@@ -2,7 +2,9 @@
 
 import re
 
-_SIZE = re.compile(r"(0x[0-9a-f_]{1,40}|\d[\d_]{,40}) ?(?:([kmg])(?:i?b)?|b)?", re.IGNORECASE)
+_SIZE = re.compile(
+    r"(0x[0-9a-f_]{1,40}|\d[\d_]{,40}) ?(?:([kmg])(?:i?b)?|b)?", re.IGNORECASE | re.ASCII
+)
 
 
 def parse_number(text: str) -> int:
