@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/CodeGen/Register.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
@@ -10,7 +11,13 @@
 
 #include <array>
 
+namespace llvm {
+class MachineInstr;
+} // namespace llvm
+
 namespace seal {
+
+class SelectWriter;
 
 /// The targets' opcode and register numbers are private to LLVM, so they are found by name.
 struct InstructionNames {
@@ -57,6 +64,9 @@ struct Isa {
   llvm::StringRef LastLoopMaker;
   /// Within how many bytes the branches reach that only the compiler can lengthen.
   unsigned BranchReach;
+  /// Within how many bytes a conditional branch reaches before it is lengthened.
+  unsigned ConditionalReach;
+  bool HasDelaySlots;
   llvm::StringRef ZeroRegister;
   /// The opcode that does nothing on the zero register twice and a 0.
   llvm::StringRef NopOpcode;
@@ -76,6 +86,10 @@ struct Isa {
                                                  const llvm::MCExpr *Target);
   /// Whether the assembler made this from a branch, and it ends in a jump that the branch skips.
   bool (*isLengthenedBranch)(const InstructionNames &, const llvm::MCInst &);
+  /// The first value if the branch would be taken, else the second; no register for a branch that
+  /// it does not know.
+  llvm::Register (*writeSelect)(SelectWriter &, const llvm::MachineInstr &Branch,
+                                llvm::Register IfTaken, llvm::Register IfNot);
 };
 
 extern const Isa Mips;

@@ -13,6 +13,9 @@ inline constexpr llvm::StringLiteral SlotMark = "seal_slot";
 /// The slot ends here. A label keeps the delay slot filler from taking its last word.
 inline constexpr llvm::StringLiteral SlotEndMark = "seal_body";
 
+/// A machine block begins here. The rest of the name is its entry in the block map.
+inline constexpr llvm::StringLiteral BlockMark = "seal_block";
+
 inline bool isMark(const llvm::MCSymbol &Symbol, llvm::StringRef Mark) {
   return Symbol.isTemporary() && Symbol.getName().contains(Mark);
 }

@@ -39,13 +39,6 @@ DenseSet<const MachineBasicBlock *> findBranchTargets(const MachineFunction &MF)
   return Targets;
 }
 
-// Padding is never executed, so an aligned block is jumped to as well.
-bool isEnteredFromElsewhere(const MachineBasicBlock &Block) {
-  return Block.isEntryBlock() || Block.hasAddressTaken() || Block.isEHPad() ||
-         Block.isInlineAsmBrIndirectTarget() ||
-         Block.getAlignment() > Block.getParent()->getAlignment();
-}
-
 struct MergeSuperblocks : SealPass {
   static inline char ID;
   MergeSuperblocks() : SealPass(ID) {}

@@ -7,13 +7,16 @@
 
 namespace seal {
 
-enum class Scheme : uint8_t { Stream, Line };
+enum class Scheme : uint8_t { None, Stream, Line };
 enum class IvScheme : uint8_t { Pc, Inline, Mixed };
 enum class SuperblockMode : uint8_t { None, Merge, Grow };
 
 extern llvm::cl::opt<Scheme> SchemeOption;
 extern llvm::cl::opt<IvScheme> IvOption;
 extern llvm::cl::opt<SuperblockMode> SuperblockOption;
+extern llvm::cl::list<unsigned> CostsOption;
+extern llvm::cl::opt<std::string> ProfileOption, BitcodeFolderOption;
+extern llvm::cl::opt<bool> BlockMapOption;
 extern llvm::cl::opt<bool> FixFallThroughsOption;
 
 /// The bytes that a superblock keeps at its start for an IV.

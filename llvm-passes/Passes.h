@@ -12,13 +12,18 @@
 
 namespace seal {
 
+extern char &NoteFirstBlocksID;
+extern char &ConvertBranchesID;
+extern char &GrowSuperblocksID;
+extern char &RelayFarBranchesID;
 extern char &ReserveRoomID;
 extern char &MergeSuperblocksID;
 extern char &FixFallThroughsID;
 extern char &LayOutIvSlotsID;
 extern char &ReleaseRoomID;
+extern char &LabelBlocksID;
 
-/// A pass that changes instructions but keeps every block, and may explain itself in remarks.
+/// A pass that may explain itself in remarks.
 class SealPass : public llvm::MachineFunctionPass {
 protected:
   using MachineFunctionPass::MachineFunctionPass;
@@ -43,6 +48,21 @@ inline void insertMark(llvm::MachineBasicBlock &Block, llvm::MachineBasicBlock::
 inline bool startsSuperblock(const llvm::MachineBasicBlock &Block) {
   return !Block.empty() && Block.front().isAnnotationLabel() &&
          isMark(*Block.front().getOperand(0).getMCSymbol(), StartMark);
+}
+
+// Padding is never executed, so an aligned block is jumped to as well.
+inline bool isEnteredFromElsewhere(const llvm::MachineBasicBlock &Block) {
+  return Block.isEntryBlock() || Block.hasAddressTaken() || Block.isEHPad() ||
+         Block.isInlineAsmBrIndirectTarget() ||
+         Block.getAlignment() > Block.getParent()->getAlignment();
+}
+
+// CFIFixup, which repairs the unwind tables for any other layout, wants a single prologue that
+// comes before all code with a frame.
+inline bool holdsPrologue(const llvm::MachineBasicBlock &Block) {
+  return llvm::any_of(Block, [](const llvm::MachineInstr &Each) {
+    return Each.getFlag(llvm::MachineInstr::FrameSetup);
+  });
 }
 
 inline bool takesNoSpace(const llvm::MachineInstr &Instruction) {

@@ -2,8 +2,10 @@
 
 #include "Streamer.h"
 
+#include "KeepBitcode.h"
 #include "Options.h"
 #include "Passes.h"
+#include "UseProfile.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -73,17 +75,15 @@ void installStreamer() {
       TargetRegistry::RegisterELFStreamer(*Registered, createStreamer);
 }
 
-void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/,
-                      TargetPassConfig *Config) {
-  static std::once_flag Installed; // ThinLTO comes here on several threads
-  std::call_once(Installed, installStreamer);
-  const Isa *Target = findIsa(Machine.getTargetTriple());
-  if (Target == nullptr || SchemeOption != Scheme::Stream)
-    return;
-
+void addStreamPasses(const Isa &Target, bool Optimises, TargetPassConfig *Config) {
   // Passes that are inserted at one place run in the order of insertion.
   const AnalysisID Anchor =
-      PassRegistry::getPassRegistry()->getPassInfo(Target->LastLoopMaker)->getTypeInfo();
+      PassRegistry::getPassRegistry()->getPassInfo(Target.LastLoopMaker)->getTypeInfo();
+  if (SuperblockOption == SuperblockMode::Grow && Optimises) {
+    Config->insertPass(&FinalizeISelID, &ConvertBranchesID);
+    Config->insertPass(&MachineBlockPlacementID, &GrowSuperblocksID);
+    Config->insertPass(&MachineBlockPlacementID, &RelayFarBranchesID);
+  }
   Config->insertPass(&PatchableFunctionID, &ReserveRoomID);
   Config->insertPass(Anchor, &MergeSuperblocksID);
   if (FixFallThroughsOption)
@@ -91,6 +91,21 @@ void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/,
   if (slotBytes() != 0)
     Config->insertPass(Anchor, &LayOutIvSlotsID);
   Config->insertPass(&FuncletLayoutID, &ReleaseRoomID);
+}
+
+void addMachinePasses(TargetMachine &Machine, PassManagerBase & /*Manager*/,
+                      TargetPassConfig *Config) {
+  static std::once_flag Installed; // ThinLTO comes here on several threads
+  std::call_once(Installed, installStreamer);
+  const Isa *Target = findIsa(Machine.getTargetTriple());
+  if (Target == nullptr)
+    return;
+  if (BlockMapOption)
+    Config->insertPass(&FinalizeISelID, &NoteFirstBlocksID);
+  if (SchemeOption == Scheme::Stream)
+    addStreamPasses(*Target, Machine.getOptLevel() != CodeGenOptLevel::None, Config);
+  if (BlockMapOption)
+    Config->insertPass(&FuncletLayoutID, &LabelBlocksID);
 }
 
 const RegisterTargetPassConfigCallback Registration(addMachinePasses);
@@ -104,12 +119,27 @@ struct FlagBitcode : PassInfoMixin<FlagBitcode> {
   static bool isRequired() { return true; }
 };
 
+void addProfilePass(ModulePassManager &Passes) {
+  if (BlockMapOption || !ProfileOption.empty())
+    Passes.addPass(UseProfile());
+  if (!BitcodeFolderOption.empty())
+    Passes.addPass(IndexBitcode());
+}
+
 void addModulePasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes, OptimizationLevel) {
+    if (!BitcodeFolderOption.empty())
+      Passes.addPass(KeepBitcode());
+  });
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes, OptimizationLevel,
                                              ThinOrFullLTOPhase Phase) {
-    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink)
+    if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink && Phase != ThinOrFullLTOPhase::FullLTOPreLink)
+      addProfilePass(Passes);
+    else if (SchemeOption != Scheme::None)
       Passes.addPass(FlagBitcode());
   });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) { addProfilePass(Passes); });
 }
 
 } // namespace
@@ -118,7 +148,8 @@ void addModulePasses(PassBuilder &Builder) {
 // option's callback is the one moment between setting up the targets and making the streamer.
 cl::opt<Scheme> SchemeOption(
     "seal-scheme", cl::desc("The scheme that the code is built for"), cl::init(Scheme::Stream),
-    cl::values(clEnumValN(Scheme::Stream, "stream", "a keystream for each superblock"),
+    cl::values(clEnumValN(Scheme::None, "none", "a plain build"),
+               clEnumValN(Scheme::Stream, "stream", "a keystream for each superblock"),
                clEnumValN(Scheme::Line, "line", "pads for each block; code is unchanged")),
     cl::callback([](const Scheme &) { installStreamer(); }));
 
@@ -136,6 +167,14 @@ cl::opt<SuperblockMode> SuperblockOption(
 
 cl::list<unsigned> CostsOption("seal-costs", cl::CommaSeparated,
                                cl::desc("What `seal costs` prints for the machine to tune for"));
+
+cl::opt<std::string> ProfileOption("seal-profile", cl::desc("A file from `seal run --profile`"));
+
+cl::opt<std::string> BitcodeFolderOption("seal-keep-bitcode", cl::Hidden,
+                                         cl::desc("Where a library's build keeps its bitcode"));
+
+cl::opt<bool> BlockMapOption("seal-block-map", cl::init(true),
+                             cl::desc("Write the map that `seal run --profile` needs"));
 
 cl::opt<bool> FixFallThroughsOption("seal-fall-throughs", cl::init(true), cl::Hidden,
                                     cl::desc("Turn off to see the signer refuse the program"));

@@ -10,7 +10,17 @@ using namespace llvm;
 
 namespace seal {
 
+void switchToCompanion(MCStreamer &Out, const MCSection &Code, StringRef Name) {
+  const auto &Text = static_cast<const MCSectionELF &>(Code);
+  const unsigned Flags = ELF::SHF_LINK_ORDER | (Text.getFlags() & ELF::SHF_GROUP);
+  Out.switchSection(Out.getContext().getELFSection(
+      Name, ELF::SHT_PROGBITS, Flags, 0, Text.getGroup(), Text.isComdat(), Text.getUniqueID(),
+      static_cast<const MCSymbolELF *>(Text.getBeginSymbol())));
+}
+
 void Record::emit(MCStreamer &Out) const {
+  if (SchemeOption == Scheme::None)
+    return;
   MCContext &Context = Out.getContext();
   if (MCSymbol *Flag = Context.getOrCreateSymbol(FlagSymbol); !Flag->isVariable()) {
     Out.emitSymbolAttribute(Flag, MCSA_Weak);
@@ -23,11 +33,7 @@ void Record::emit(MCStreamer &Out) const {
   }
 
   for (const auto &[Section, OfSection] : Entries) {
-    const auto &Text = static_cast<const MCSectionELF &>(*Section);
-    const unsigned Flags = ELF::SHF_LINK_ORDER | (Text.getFlags() & ELF::SHF_GROUP);
-    Out.switchSection(Context.getELFSection(
-        ".seal.record", ELF::SHT_PROGBITS, Flags, 0, Text.getGroup(), Text.isComdat(),
-        Text.getUniqueID(), static_cast<const MCSymbolELF *>(Text.getBeginSymbol())));
+    switchToCompanion(Out, *Section, ".seal.record");
     for (const Entry &Each : OfSection) {
       Out.emitInt32(Each.What);
       Out.emitSymbolValue(Each.Begin, 4);

@@ -11,6 +11,9 @@ namespace seal {
 /// Every object that is built with -fseal defines this, weakly, so that a plain link can tell.
 inline constexpr llvm::StringLiteral FlagSymbol = "__seal_built";
 
+/// Switches to a section that is not loaded, and that the linker keeps or drops with this code.
+void switchToCompanion(llvm::MCStreamer &Out, const llvm::MCSection &Code, llvm::StringRef Name);
+
 class Record {
 public:
   enum Kind : uint8_t { Code = 1, CodeWithSlots, Start, Padding, RunsOn, Offset };

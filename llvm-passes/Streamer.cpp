@@ -244,11 +244,13 @@ bool Streamer::isEntry(const MCSymbol &Symbol, SMLoc Loc) {
   if (!Loc.isValid())
     return false;
   CompilerWrote |= isMark(Symbol, StartMark);
-  const auto Marks = {"tmp", "func_begin", "func_end", "pcrel_hi", "exception", SlotEndMark.data()};
+  const auto Marks = {"tmp",       "func_begin",       "func_end",      "pcrel_hi",
+                      "exception", SlotEndMark.data(), BlockMark.data()};
   return !CompilerWrote || none_of(Marks, [&](StringRef Mark) { return isMark(Symbol, Mark); });
 }
 
 void Streamer::emitLabel(MCSymbol *Symbol, SMLoc Loc) {
+  Blocks.addLabel(*Symbol, getCurrentSectionOnly());
   Flow *State = flow();
   if (State == nullptr || State->AfterDelaySlot)
     return MCELFStreamer::emitLabel(Symbol, Loc);
@@ -397,6 +399,12 @@ void Streamer::emitValueToOffset(const MCExpr *Offset, unsigned char Value, SMLo
   emitPadding(true, [&] { MCELFStreamer::emitValueToOffset(Offset, Value, Loc); });
 }
 
+void Streamer::emitELFSize(MCSymbol *Symbol, const MCExpr *Value) {
+  if (isFunction(*Symbol))
+    Blocks.endFunction([&] { return placeLabel(); });
+  MCELFStreamer::emitELFSize(Symbol, Value);
+}
+
 // A section that runs off its end goes on, as before, in whatever the linker puts next. Assembly
 // may mean to, so its end is aligned, lest the added jump make the linker leave a gap there.
 void Streamer::finishImpl() {
@@ -416,6 +424,7 @@ void Streamer::finishImpl() {
   }
   Offsets.checkAddresses();
   Entries.emit(*this);
+  Blocks.emit(*this);
   MCELFStreamer::finishImpl();
 }
 

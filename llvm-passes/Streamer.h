@@ -4,11 +4,12 @@
 //  1. puts a jump before each written label that would be fallen into, and before padding;
 //  2. puts an IV slot before each superblock that the passes left without one;
 //  3. refuses what depends on the offsets that 1 and 2 change;
-//  4. writes the record for the signer.
+//  4. writes the record for the signer, and the block map for profiles.
 //
 // It works in one pass, so it cannot know which labels will be jumped to, and assumes all are.
 #pragma once
 
+#include "BlockMap.h"
 #include "OffsetChecker.h"
 #include "Record.h"
 
@@ -38,6 +39,7 @@ public:
   void emitCodeAlignment(llvm::Align Alignment, const llvm::MCSubtargetInfo *STI,
                          unsigned MaxBytes) override;
   void emitValueToOffset(const llvm::MCExpr *Offset, unsigned char Value, llvm::SMLoc Loc) override;
+  void emitELFSize(llvm::MCSymbol *Symbol, const llvm::MCExpr *Value) override;
   void finishImpl() override;
 
 private:
@@ -103,6 +105,7 @@ private:
   llvm::DenseSet<const llvm::MCSymbol *> BranchTargets, CompiledTargets;
   llvm::DenseMap<const llvm::MCSymbol *, const llvm::MCSymbol *> PastSlot;
   Record Entries;
+  BlockMap Blocks;
   bool Nested = false;        ///< Inside one of our own calls to the base class.
   bool CompilerWrote = false; ///< This assembly file came from our passes.
 };

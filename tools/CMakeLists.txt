@@ -3,6 +3,7 @@ set(archives clangOptions LLVMOption LLVMSupport LLVMDemangle)
 list(TRANSFORM archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/lib\\0.a")
 add_executable(sealcc driver/Invocation.cpp driver/Link.cpp driver/LinkLine.cpp driver/Main.cpp
                       driver/Support.cpp driver/Tuning.cpp
+                      driver/HotLibraries.cpp ../llvm-passes/Profile.cpp
                       driver/isa/Mips.cpp driver/isa/Riscv.cpp)
 set_target_properties(sealcc PROPERTIES CXX_STANDARD 17)
 target_include_directories(sealcc PRIVATE driver)

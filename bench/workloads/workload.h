@@ -13,10 +13,15 @@ static inline void give_up(const char *condition)
     exit(1);
 }
 
+/* A profile is trained on the inputs of another seed. */
+#ifndef SEED
+#define SEED 0x5ea1c0de
+#endif
+
 /* Marsaglia's xorshift, since rand() differs between C libraries. */
 static inline uint32_t next_random(void)
 {
-    static uint32_t state = 0x5ea1c0de;
+    static uint32_t state = SEED;
     state ^= state << 13;
     state ^= state >> 17;
     state ^= state << 5;

@@ -1,5 +1,6 @@
 // MIPS32 release 2.
 #include "Isa.h"
+#include "Select.h"
 
 #include "llvm/MC/MCInstBuilder.h"
 
@@ -41,6 +42,28 @@ SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtarget
           MCInstBuilder(Names.opcode("SLL")).addReg(Zero).addReg(Zero).addImm(0)};
 }
 
+/// A value that is not zero when a `bne`, `bltz` or `blez` on these operands would be taken.
+Register writeTest(SelectWriter &Out, const MachineInstr &Branch) {
+  const StringRef Name = Out.nameOf(Branch);
+  const Register Left = Branch.getOperand(0).getReg();
+  if (Name != "BEQ" && Name != "BNE")
+    return Out.write("SLTi", Left, Name == "BLTZ" || Name == "BGEZ" ? 0 : 1);
+  const Register Right = Branch.getOperand(1).getReg();
+  return Out.isZero(Right) ? Left : Out.write("XOR", {Left, Right});
+}
+
+Register writeSelect(SelectWriter &Out, const MachineInstr &Branch, Register IfTaken,
+                     Register IfNot) {
+  const StringRef Name = Out.nameOf(Branch);
+  const bool Inverse = is_contained({"BEQ", "BGEZ", "BGTZ"}, Name);
+  if (!Inverse && !is_contained({"BNE", "BLTZ", "BLEZ"}, Name))
+    return {};
+  Register &Test = Out.Shared[0];
+  if (!Test.isValid())
+    Test = writeTest(Out, Branch);
+  return Out.write(Inverse ? "MOVZ_I_I" : "MOVN_I_I", {IfTaken, Test, IfNot});
+}
+
 } // namespace
 
 // Atomics have become loops by micromips-reduce-size. Delay slots are filled, and branches
@@ -49,6 +72,8 @@ const Isa Mips{Triple::mipsel,
                "mipsel",
                "micromips-reduce-size",
                1U << 17,
+               1U << 17,
+               true,
                "ZERO",
                "SLL",
                StringRef("\0\0\0\0", 4),
@@ -59,6 +84,7 @@ const Isa Mips{Triple::mipsel,
                [](const MCSubtargetInfo &) { return 4U; },
                classify,
                makeJump,
-               [](const InstructionNames &, const MCInst &) { return false; }};
+               [](const InstructionNames &, const MCInst &) { return false; },
+               writeSelect};
 
 } // namespace seal

@@ -1,5 +1,6 @@
 // RV32, with or without compressed instructions.
 #include "Isa.h"
+#include "Select.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/MCInstBuilder.h"
@@ -35,6 +36,51 @@ SmallVector<MCInst, 2> makeJump(const InstructionNames &Names, const MCSubtarget
   return {MCInstBuilder(Names.opcode("JAL")).addReg(Names.reg("X0")).addExpr(Target)};
 }
 
+/// 1 if a `bne`, `blt` or `bltu` on these operands would be taken, else 0.
+Register writeTest(SelectWriter &Out, const MachineInstr &Branch) {
+  const StringRef Name = Out.nameOf(Branch);
+  const Register Left = Branch.getOperand(0).getReg(), Right = Branch.getOperand(1).getReg();
+  if (Name != "BEQ" && Name != "BNE")
+    return Out.write(Name.ends_with("U") ? "SLTU" : "SLT", {Left, Right});
+  if (!Out.isZero(Right))
+    return Out.write("SLTU", {Out.zero(), Out.write("XOR", {Left, Right})});
+  const MachineInstr *Definition = Out.definition(Left);
+  const bool IsBit = Definition != nullptr &&
+                     (Out.nameOf(*Definition).starts_with("SLT") ||
+                      (Out.nameOf(*Definition) == "ANDI" && Definition->getOperand(2).isImm() &&
+                       Definition->getOperand(2).getImm() == 1));
+  return IsBit ? Left : Out.write("SLTU", {Out.zero(), Left});
+}
+
+/// All ones if writeTest gives `Bit`, else zero.
+Register writeMask(SelectWriter &Out, const MachineInstr &Branch, bool Bit) {
+  Register &Test = Out.Shared[2], &Mask = Out.Shared[Bit ? 1 : 0];
+  if (Mask.isValid())
+    return Mask;
+  const StringRef Name = Out.nameOf(Branch);
+  if (Bit && (Name == "BLT" || Name == "BGE") && Out.isZero(Branch.getOperand(1).getReg()))
+    return Mask = Out.write("SRAI", Branch.getOperand(0).getReg(), 31);
+  if (!Test.isValid())
+    Test = writeTest(Out, Branch);
+  return Mask = Bit ? Out.write("SUB", {Out.zero(), Test}) : Out.write("ADDI", Test, -1);
+}
+
+// There is no conditional move without Zicond.
+Register writeSelect(SelectWriter &Out, const MachineInstr &Branch, Register IfTaken,
+                     Register IfNot) {
+  const StringRef Name = Out.nameOf(Branch);
+  const bool Inverse = is_contained({"BEQ", "BGE", "BGEU"}, Name);
+  if (!Inverse && !is_contained({"BNE", "BLT", "BLTU"}, Name))
+    return {};
+  const Register IfSet = Inverse ? IfNot : IfTaken, IfClear = Inverse ? IfTaken : IfNot;
+  if (Out.isZero(IfSet) || Out.isZero(IfClear)) {
+    const bool Bit = Out.isZero(IfClear);
+    return Out.write("AND", {Bit ? IfSet : IfClear, writeMask(Out, Branch, Bit)});
+  }
+  const Register Mask = writeMask(Out, Branch, true);
+  return Out.write("XOR", {Out.write("AND", {Out.write("XOR", {IfSet, IfClear}), Mask}), IfClear});
+}
+
 } // namespace
 
 // riscv-expand-atomic-pseudo follows branch relaxation. That is safe for conditional branches,
@@ -43,6 +89,8 @@ const Isa Riscv{Triple::riscv32,
                 "riscv32",
                 "riscv-expand-atomic-pseudo",
                 1U << 20,
+                1U << 12,
+                false,
                 "X0",
                 "ADDI",
                 StringRef("\x13\0\0\0", 4),
@@ -55,6 +103,7 @@ const Isa Riscv{Triple::riscv32,
                 makeJump,
                 [](const InstructionNames &Names, const MCInst &Inst) {
                   return Names.of(Inst).starts_with("PseudoLongB");
-                }};
+                },
+                writeSelect};
 
 } // namespace seal

@@ -1,5 +1,7 @@
 #include "Invocation.h"
 
+#include "HotLibraries.h"
+
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -68,6 +70,9 @@ Invocation::Invocation(int Count, char **Values)
   if (MissingCount != 0)
     fail(Twine(ForClang[MissingIndex]) + " needs an argument", WrongUsage);
   TheTarget = &findTarget(Args.getLastArgValue(OPT_target, Mips.Name));
+  if (const opt::Arg *Level = Args.getLastArg(OPT_O_Group);
+      Level != nullptr && Level->getOption().matches(OPT_O))
+    Seal.Tune.ForSize = is_contained({"s", "z"}, StringRef(Level->getValue()));
 
   if (sealed() && !Args.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true))
     fail("-fno-integrated-as is not supported with -fseal, which works inside Clang's assembler");
@@ -112,6 +117,11 @@ std::string Invocation::libraries(StringRef Language) const {
                  Language);
 }
 
+Arguments Invocation::hotLibraryCode() const {
+  const StringRef Profile = Seal.Tune.libraryProfile();
+  return Profile.empty() ? Arguments{} : hotBitcode(Profile, runtime("plain", "c") + "/bitcode");
+}
+
 Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
   TheTarget->libraries(Args);
   Arguments Line{SEAL_LLVM_BIN "/clang"};
@@ -129,6 +139,7 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
     Line += {"-mllvm", Option};
   if (loadsPlugin())
     Line.push_back("-fpass-plugin=" + installed("lib/seal/SealPasses.so"));
+  Line += Seal.Tune.compilerFlags();
   Line.emplace_back("--end-no-unused-arguments");
   Line += FromUser;
 

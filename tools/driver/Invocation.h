@@ -28,6 +28,8 @@ public:
   Arguments pluginOptions() const;
   /// The folder of the C or C++ libraries for this link. They are built first if need be.
   std::string libraries(llvm::StringRef Language) const;
+  /// The bitcode of what a profile shows to be hot in the C library.
+  Arguments hotLibraryCode() const;
   /// Clang with our defaults around the user's arguments.
   Command clang(const Arguments &FromUser, bool NeedsCxx) const;
 

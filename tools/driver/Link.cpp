@@ -169,6 +169,22 @@ private:
     return {Line, Call.loadsPlugin()};
   }
 
+  // They come just before the libraries, whose own versions are then never drawn in.
+  Arguments hotLibraryObjects() const {
+    Arguments Line;
+    for (const std::string &Bitcode : Call.hotLibraryCode()) {
+      const HiddenFile Object;
+      Command Clang =
+          Call.clang({"-march=" + Call.TheTarget->libraries(Args).str(), "-O2", "-w",
+                      "-ffunction-sections", "-fdata-sections", "-c", Bitcode, "-o", "-"},
+                     false);
+      Clang.StandardOutput = Object.path();
+      start(Clang);
+      Line += {"--start-lib", Object.path(), "--end-lib"};
+    }
+    return Line;
+  }
+
   Arguments programWords() const {
     const bool Bare = Args.hasArg(OPT_nostdlib);
     const bool Libraries = !Bare && !Args.hasArg(OPT_nodefaultlibs);
@@ -186,8 +202,10 @@ private:
       Line += {"-T", installed("lib/seal/seal.ld")};
     if (WantsCxx)
       Line += {"-lc++", "-lc++abi", "-lunwind"};
-    if (Libraries && !Args.hasArg(OPT_nolibc))
+    if (Libraries && !Args.hasArg(OPT_nolibc)) {
+      Line += hotLibraryObjects();
       Line += {"-lseal", "-lc"};
+    }
     if (Libraries)
       Line.emplace_back("-lbuiltins");
     Line.push_back(Call.sealed()
@@ -209,6 +227,7 @@ private:
     Arguments Line{installed("bin/seal"), "install",          Plain.path(),
                    "--output=" + Output,  "--name=" + Output, "--link-map=" + Map.path()};
     Line.push_back(sealsNow() ? "--keys=" + Keys : "--check-only");
+    Line += Call.Seal.Tune.signerOptions();
     return {Line += Call.Seal.ForSigner};
   }
 

@@ -34,21 +34,37 @@ StringRef Tuning::costs() const {
   return *Costs;
 }
 
-bool Tuning::needsPlugin() const { return false; }
+bool Tuning::needsPlugin() const { return BlockMap || !Profile.empty(); }
 
 Arguments Tuning::pluginOptions(bool ForStream) const {
   Arguments Options;
   if (ForStream)
     Options.push_back("-seal-superblocks=" + Superblocks);
-  if (ForStream && !costs().empty())
+  if ((ForStream || !Profile.empty()) && !costs().empty())
     Options.push_back("-seal-costs=" + costs().str());
+  if (!Profile.empty())
+    Options.push_back("-seal-profile=" + Profile);
+  if (!BlockMap)
+    Options.emplace_back("-seal-block-map=false");
   return Options;
 }
 
+// So that Make compiles again after a new profile.
+Arguments Tuning::compilerFlags() const {
+  return Profile.empty() ? Arguments{} : Arguments{"-Xclang", "-fdepfile-entry=" + Profile};
+}
+
+Arguments Tuning::signerOptions() const {
+  return BlockMap ? Arguments{} : Arguments{"--no-block-map"};
+}
+
+// The usual libraries hardly grow. That leaves a profile the whole budget for what is hot.
 std::string Tuning::librarySuffix() const {
   if (Superblocks == "merge")
     return "-merge";
-  return costs().empty() ? "" : "-tuned-" + join(split(costs(), ','), "-");
+  return ForSize || !Profile.empty() || costs().empty()
+             ? ""
+             : "-tuned-" + join(split(costs(), ','), "-");
 }
 
 } // namespace seal

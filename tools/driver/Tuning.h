@@ -17,8 +17,15 @@ public:
   /// Whether a build without -fseal has work for the plugin.
   bool needsPlugin() const;
   Arguments pluginOptions(bool ForStream) const;
+  Arguments compilerFlags() const;
   /// What follows `stream` in the name of the libraries. scripts/build-runtime reads it back.
   std::string librarySuffix() const;
+
+  /// Empty unless a link is to compile the hot parts of the C library again with this profile.
+  llvm::StringRef libraryProfile() const { return ForSize ? llvm::StringRef() : Profile; }
+  Arguments signerOptions() const;
+
+  bool ForSize = false; ///< At -Os or -Oz.
 
 private:
   /// The machine's costs, as `seal costs` prints them; empty for the plugin's own.

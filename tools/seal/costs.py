@@ -14,7 +14,10 @@ class Costs(NamedTuple):
 
 
 def costs_of(machine: Machine) -> Costs:
-    bits = int(machine["cipher.bits_per_cycle"])
-    if bits <= 0:
-        raise SealError(f"cipher.bits_per_cycle is {bits}, but must be positive")
-    return Costs(-(-_WARM_UP_ROUNDS // bits), int(machine["icache.size"]))
+    """Engines that look ahead share the wait between them, as a rough rule."""
+    rounds_per_cycle = 1
+    for key in "cipher.bits_per_cycle", "cipher.clock", "cipher.engines":
+        if int(machine[key]) <= 0:
+            raise SealError(f"{key} is {machine[key]}, but must be positive")
+        rounds_per_cycle *= int(machine[key])
+    return Costs(max(_WARM_UP_ROUNDS // rounds_per_cycle, 1), int(machine["icache.size"]))

@@ -1,9 +1,9 @@
 ; Hiscock's Figure 4: BB2 is jumped to from BB0, so BB1 may not fall into it.
 ;
-; RUN: %cc -O1 -Xclang -disable-llvm-passes -w -fseal=stream -S %s -o - | FileCheck %s
+; RUN: %cc -O1 -Xclang -disable-llvm-passes -w -fseal=stream -fseal-superblocks=merge -S %s -o - | FileCheck %s
 ; RUN: %cc -O1 -Xclang -disable-llvm-passes -w -fseal=line -S %s -o - | FileCheck %s --check-prefix=LINE
 ; RUN: rm -rf %t && mkdir %t && cd %t
-; RUN: %cc -O1 -Xclang -disable-llvm-passes -w -fseal=stream -c %s -save-stats
+; RUN: %cc -O1 -Xclang -disable-llvm-passes -w -fseal=stream -fseal-superblocks=merge -c %s -save-stats
 ; RUN: FileCheck %s --check-prefix=STATS < figure-4.stats
 
 ; CHECK: beqz {{.*}}, [[BB2:.*BB0_2]]

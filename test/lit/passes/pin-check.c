@@ -1,6 +1,6 @@
 // Hiscock's Figure 3: the PIN check's six basic blocks merge into two superblocks.
 //
-// RUN: %cc -O1 -fseal=stream -S %s -o - -Rpass=seal 2> %t.remarks | FileCheck %s
+// RUN: %cc -O1 -fseal=stream -fseal-superblocks=merge -S %s -o - -Rpass=seal 2> %t.remarks | FileCheck %s
 // RUN: FileCheck %s --check-prefix=MERGE < %t.remarks
 // RUN: %cc -O1 -fseal=stream -fseal-superblocks=none -c %s -o %t.o -Rpass=seal 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NONE

@@ -38,6 +38,7 @@ class Design(NamedTuple):
     flags: tuple[str, ...]
     install: tuple[str, ...]
     assignments: tuple[str, ...]
+    profile: bool = False  # for its baseline too
 
     @property
     def compiler_flags(self) -> tuple[str, ...]:
@@ -82,6 +83,7 @@ def load() -> dict[str, Design]:
             tuple(fields.get("flags", [])),
             tuple(fields.get("install", [])),
             tuple(f"{key}={value}" for key, value in fields.get("set", {}).items()),
+            fields.get("profile", False),
         )
         for name, fields in table.items()
     }

@@ -4,7 +4,7 @@ from argparse import Namespace
 from functools import cache
 from typing import NamedTuple
 
-from seal.bench import identity, sweep
+from seal.bench import identity, sweep, training
 from seal.bench.compiler import Build, Compiler
 from seal.bench.designs import Design
 from seal.bench.program import Program
@@ -46,7 +46,9 @@ def key_of(run: Run) -> str:
 
 
 def suits(design: Design, program: Program) -> bool:
-    """A linked program cannot be compiled again."""
+    """A linked program cannot be compiled again, and only the suite has inputs for training."""
+    if design.profile and program.kind == "user":
+        return False
     if not program.linked:
         return True
     return not design.flags and design.scheme in ("line", program.linked.scheme)
@@ -64,22 +66,37 @@ def cases(
         flags = f"-O{options.level}", *options.cflag, *flags
         return Build(program.name, program.sources, target, flags)
 
+    trained = [program.name for program in programs if any(each.profile for each in designs)]
+    profiles = training.profiles(trained, targets, compiler, build, options.jobs)
+
+    def builds(program: Program, design: Design, target: str) -> tuple[Build, Build]:
+        """The one to seal, and its baseline."""
+        if not design.profile:
+            return build(program, target, design.compiler_flags), build(program, target, ())
+        # With the design's tuning, the baseline inlines the same calls.
+        profile = f"-fseal-profile={profiles[program.name, target]}"
+        return build(program, target, (profile, *design.compiler_flags)), build(
+            program, target, (profile, *design.flags)
+        )
+
     built = compiler.build(
-        build(program, target, flags)
+        each
         for program in programs
         if not program.linked
         for target in targets
-        for flags in [(), *(design.compiler_flags for design in designs)]
+        for design in designs
+        for each in builds(program, design, target)
     )
-
-    def plain(program: Program, target: str, flags: tuple[str, ...]) -> bytes:
-        return program.linked.file if program.linked else built[build(program, target, flags)]
 
     def case(program: Program, design: Design, target: str, point: sweep.Point) -> Case:
         setup, limit = sweep.setup_of(design, options.set, point), options.max_cycles
         install = "--scheme", design.scheme, *design.install
-        sealed = Run(program, plain(program, target, design.compiler_flags), install, setup, limit)
-        baseline = Run(program, plain(program, target, ()), (), setup.unprotected(), limit)
+        to_seal, plain = (
+            program.linked.file if program.linked else built[each]
+            for each in builds(program, design, target)
+        )
+        sealed = Run(program, to_seal, install, setup, limit)
+        baseline = Run(program, plain, (), setup.unprotected(), limit)
         return Case(program, design, target, point, sealed, baseline)
 
     return [

@@ -14,6 +14,7 @@ from seal.errors import SealError
 from seal.files import read_input, write_new, write_output
 
 _FOLDER = identity.CHECKOUT / "bench/workloads"
+_TRAINING_SEED = "-DSEED=0x7ea1ed01"
 
 
 @cache
@@ -53,10 +54,11 @@ def _package(name: str) -> tuple[Source, ...]:
     return tuple(Source(path, flags) for path in paths)
 
 
-def _sources(workload: dict[str, Any], driver: str | None) -> tuple[Source, ...]:
+def _sources(workload: dict[str, Any], driver: str | None, training: bool) -> tuple[Source, ...]:
     library = _package(workload["package"]) if "package" in workload else ()
     flags = (*(library[0].flags if library else ()), *workload.get("flags", []))
-    return (Source(_FOLDER / driver, flags), *library) if driver else library
+    seed = (_TRAINING_SEED,) if training else ()
+    return (Source(_FOLDER / driver, (*flags, *seed)), *library) if driver else library
 
 
 def _host_output(folder: Path, name: str, file: bytes, arguments: list[str], stdin: bytes) -> bytes:
@@ -73,11 +75,12 @@ def _host_output(folder: Path, name: str, file: bytes, arguments: list[str], std
     return read_input(kept)
 
 
-def load(chosen: list[str], compiler: Compiler) -> list[Program]:
+def load(chosen: list[str], compiler: Compiler, training: bool = False) -> list[Program]:
+    """For training, each is the same code with other inputs."""
     workloads = {name: _table()["workloads"][name] for name in chosen}
 
     def on_host(name: str, driver: str | None) -> Build:
-        return Build(name, _sources(workloads[name], driver), HOST, ("-O1",))
+        return Build(name, _sources(workloads[name], driver, training), HOST, ("-O1",))
 
     references = {name: on_host(name, each.get("driver")) for name, each in workloads.items()}
     generators = {
@@ -90,6 +93,8 @@ def load(chosen: list[str], compiler: Compiler) -> list[Program]:
     for name, workload in workloads.items():
         if name in generators:
             stdin = _host_output(compiler.folder, name, built[generators[name]], [], b"")
+        elif training and "training_input" in workload:
+            stdin = read_input(_FOLDER / workload["training_input"])
         else:
             stdin = read_input(_FOLDER / workload["input"]) if "input" in workload else b""
         arguments = workload.get("arguments", [])

@@ -100,6 +100,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-size", type=number, metavar="BYTES", help="fail if the ELF or the image is larger")
     _add_protection(parser)
     _add_keys(parser)
+    add("--no-block-map", action="store_true", help="leave out what `seal run --profile` needs")
     for private in "--name", "--link-map":  # what the driver knows of the link
         add(private, type=Path, help=SUPPRESS)
     add("--check-only", action="store_true", help=SUPPRESS)
@@ -158,7 +159,7 @@ def main(options: Namespace) -> int:
     else:
         recipients = {options.output: keys.device_public()}
     release = Release(
-        program,
+        program._replace(block_map=b"") if options.no_block_map else program,
         protection,
         None if options.unsigned else keys.vendor_private(),
         read_seed(options.reproducible) if options.reproducible else None,

@@ -1,0 +1,168 @@
+// A call and its return restart the cipher twice. LLVM has inlined what pays on any machine; this
+// pass goes on with the calls that a profile shows to be worth their callee's bytes. It does so for
+// a build without -fseal too, so that a baseline gains from a profile as well.
+
+#include "InlineHotCalls.h"
+
+#include "Tuning.h"
+
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+#define DEBUG_TYPE "seal-inline"
+
+ALWAYS_ENABLED_STATISTIC(NumInlined, "Hot calls inlined");
+
+namespace seal {
+namespace {
+
+cl::opt<double> InlineShare("seal-inline-share", cl::Hidden, cl::init(0.5));
+cl::opt<double> InlinePrice("seal-inline-price", cl::Hidden, cl::init(2));
+constexpr double BytesPerInstruction = 4;
+// Saving registers, passing arguments, the call and the return.
+constexpr double CallInstructions = 6;
+
+struct HotCall {
+  CallBase *Call;
+  double Count, Bytes;
+  unsigned Order;
+
+  double worth() const { return Count / Bytes; }
+};
+
+double callsOf(const Function &F) {
+  const std::optional<Function::ProfileCount> Calls = F.getEntryCount();
+  return Calls ? static_cast<double>(Calls->getCount()) : 0;
+}
+
+class Inliner {
+public:
+  explicit Inliner(FunctionAnalysisManager &Analyses) : Analyses(Analyses) {}
+
+  void inlineInto(Function &Caller) {
+    const Tuning Tune(Caller);
+    const double Saved = (2 * Tune.RestartCycles) + CallInstructions;
+    double Spent = 0;
+    bool Changed = false;
+    for (const HotCall &Each : findCalls(Caller)) {
+      Function &Callee = *Each.Call->getCalledFunction();
+      // The callee's budget is for its hot code, which moves with its calls.
+      const double Moved = Tuning(Callee).budget(0) * std::min(Each.Count / callsOf(Callee), 1.0);
+      if (Saved * Each.worth() < InlinePrice * Tune.Price * callsOf(Caller) ||
+          Spent + Each.Bytes > InlineShare * (Spent + Tune.budget(0) + Moved))
+        continue;
+      OptimizationRemark Remark(DEBUG_TYPE, "Inlined", Each.Call);
+      InlineFunctionInfo Info(nullptr, nullptr, nullptr, nullptr, /*UpdateProfile=*/false);
+      if (!InlineFunction(*Each.Call, Info, /*MergeAttributes=*/true).isSuccess())
+        continue;
+      OptimizationRemarkEmitter(&Caller, nullptr)
+          .emit(Remark << ore::NV("Function", Caller.getName()) << ": inlined a hot call of "
+                       << ore::NV("Callee", Callee.getName()));
+      Callee.setEntryCount(static_cast<uint64_t>(std::max(callsOf(Callee) - Each.Count, 1.0)));
+      Tuning::addToBudget(Callee, -Moved);
+      Tuning::addToBudget(Caller, Moved - Each.Bytes);
+      Spent += Each.Bytes;
+      Changed = true;
+      ++NumInlined;
+    }
+    if (Changed)
+      simplify(Caller);
+  }
+
+private:
+  bool mayInline(CallBase &Call, Function &Callee) const {
+    if (Callee.isDeclaration() || &Callee == Call.getCaller() || callsOf(Callee) == 0)
+      return false;
+    const std::optional<InlineResult> Ruling = getAttributeBasedInliningDecision(
+        Call, &Callee, Analyses.getResult<TargetIRAnalysis>(Callee),
+        [&](Function &F) -> const TargetLibraryInfo & {
+          return Analyses.getResult<TargetLibraryAnalysis>(F);
+        });
+    return !Ruling || Ruling->isSuccess();
+  }
+
+  /// Nothing if its body cannot move. A frame would then be held for as long as the caller's.
+  std::optional<double> bytesOf(Function &Callee) {
+    const auto [Known, IsNew] = Sizes.try_emplace(&Callee);
+    const auto HasLargeFrame = [&](const Instruction &Each) {
+      const auto *Slot = dyn_cast<AllocaInst>(&Each);
+      return Slot != nullptr &&
+             (!Slot->isStaticAlloca() ||
+              Slot->getAllocationSize(Callee.getDataLayout())->getKnownMinValue() > 256);
+    };
+    if (IsNew && isInlineViable(Callee).isSuccess() && none_of(instructions(Callee), HasLargeFrame))
+      Known->second =
+          BytesPerInstruction * std::max(Callee.getInstructionCount() - CallInstructions, 1.0);
+    return Known->second;
+  }
+
+  /// The best first.
+  std::vector<HotCall> findCalls(Function &Caller) {
+    const BlockFrequencyInfo &Frequencies = Analyses.getResult<BlockFrequencyAnalysis>(Caller);
+    std::vector<HotCall> Calls;
+    for (Instruction &Each : instructions(Caller)) {
+      auto *Call = dyn_cast<CallBase>(&Each);
+      Function *Callee = Call != nullptr ? Call->getCalledFunction() : nullptr;
+      if (Callee == nullptr || !mayInline(*Call, *Callee))
+        continue;
+      const uint64_t Count = Frequencies.getBlockProfileCount(Call->getParent()).value_or(0);
+      if (const std::optional<double> Bytes = bytesOf(*Callee))
+        Calls.push_back(
+            {Call, static_cast<double>(Count), *Bytes, static_cast<unsigned>(Calls.size())});
+    }
+    sort(Calls, [](const HotCall &A, const HotCall &B) {
+      return std::pair(-A.worth(), A.Order) < std::pair(-B.worth(), B.Order);
+    });
+    return Calls;
+  }
+
+  void simplify(Function &F) {
+    Sizes.erase(&F);
+    Analyses.invalidate(F, PreservedAnalyses::none());
+    FunctionPassManager Passes;
+    Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
+    Passes.addPass(InstCombinePass());
+    Passes.addPass(SimplifyCFGPass());
+    Passes.run(F, Analyses);
+  }
+
+  FunctionAnalysisManager &Analyses;
+  DenseMap<const Function *, std::optional<double>> Sizes;
+};
+
+} // namespace
+
+// Callees come first, so that what they have taken in goes along.
+void inlineHotCalls(Module &M, FunctionAnalysisManager &Analyses) {
+  SmallVector<Function *> Callers;
+  const CallGraph Graph(M);
+  for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle)
+    for (const CallGraphNode *Node : *Cycle)
+      if (Function *F = Node->getFunction(); F != nullptr && callsOf(*F) > 0 && !F->hasOptNone())
+        Callers.push_back(F);
+  Inliner Calls(Analyses);
+  for (Function *Caller : Callers)
+    Calls.inlineInto(*Caller);
+  for (Function *F : Callers) {
+    if (F->hasLocalLinkage() && F->use_empty() && !F->hasComdat()) {
+      Analyses.clear(*F, F->getName());
+      F->eraseFromParent();
+    }
+  }
+}
+
+} // namespace seal
