@@ -12,7 +12,7 @@ from seal.files import write_output
 
 
 def _train(program: Program, plain: bytes, folder: Path) -> Path:
-    """The file is named after its contents, so that objects built with it can be kept."""
+    """The file is named after its contents, so objects built with it can be kept."""
     with TemporaryDirectory(prefix="seal-bench-") as name:
         scratch = Path(name)
         (scratch / "program").write_bytes(plain)
