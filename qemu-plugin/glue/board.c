@@ -4,11 +4,12 @@
 
 #include "board.h"
 #include "exec/address-spaces.h"
+#include "gdbstub/syscalls.h"
 #include "hooks.h"
 #include "system/reset.h"
 
 const SealBoard *seal_board;
-bool seal_modelled;
+bool seal_modelled, seal_chains_freely;
 
 static uint64_t device_read(void *opaque, hwaddr offset, unsigned size)
 {
@@ -54,12 +55,19 @@ static void reset_cpu(void *opaque)
 
 static void seal_init(MachineState *machine)
 {
-    seal_board = seal_model_start(seal_isa_name, seal_restart_instruction);
+    CPUState *cpu;
+
+    seal_board = seal_model_start(seal_isa_name, seal_restart_instruction, gdb_exit);
     seal_modelled = seal_board->modelled;
+    seal_chains_freely = seal_modelled && !seal_board->debugged;
     for (size_t i = 0; i < seal_board->region_count; i++) {
         map_region(&seal_board->regions[i]);
     }
-    qemu_register_reset(reset_cpu, seal_isa_create_cpu(machine));
+    cpu = seal_isa_create_cpu(machine);
+    qemu_register_reset(reset_cpu, cpu);
+    if (seal_board->debugged) {
+        seal_serve_debugger(cpu);
+    }
 }
 
 static void seal_machine_init(MachineClass *mc)

@@ -9,6 +9,7 @@
 extern const SealBoard *seal_board;
 
 SealRestart seal_restart_instruction;
+void seal_serve_debugger(CPUState *cpu);
 
 extern const char seal_isa_name[];
 CPUState *seal_isa_create_cpu(MachineState *machine);

@@ -10,12 +10,20 @@
 #include "exec/translation-block.h"
 #include "hooks.h"
 
+static G_NORETURN void stop_for_debugger(CPUState *cpu)
+{
+    cpu->exception_index = EXCP_DEBUG;
+    cpu_loop_exit(cpu);
+}
+
 void seal_restart_instruction(SealAction action, uintptr_t host_pc)
 {
     CPUState *cpu = current_cpu;
 
     cpu_restore_state(cpu, host_pc);
-    if (action == SEAL_ALARM) {
+    if (action == SEAL_BREAK) {
+        stop_for_debugger(cpu);
+    } else if (action == SEAL_ALARM) {
         seal_isa_raise_timer(cpu);
     } else {
         cpu->cflags_next_tb = (curr_cflags(cpu) & ~CF_COUNT_MASK) | CF_NOIRQ | 1;
@@ -28,7 +36,10 @@ void seal_restart_instruction(SealAction action, uintptr_t host_pc)
 
 void seal_trap(CPUState *cpu, uint32_t pc, uint32_t vector, bool saves_pc)
 {
-    seal_model_trap(seal_isa_trap_kind(cpu), pc, cpu->stream_base, vector);
+    if (seal_model_trap(seal_isa_trap_kind(cpu), pc, cpu->stream_base, vector) == SEAL_BREAK) {
+        cpu_set_pc(cpu, pc);
+        stop_for_debugger(cpu);
+    }
     if (saves_pc) {
         cpu->saved_stream_base = cpu->stream_base;
     }

@@ -2,10 +2,13 @@
 /* Fetches instructions through the model, and plants its calls in translated code. */
 #include "qemu/osdep.h"
 
+#include "accel/tcg/internal-common.h"
+#include "accel/tcg/tb-hash.h"
 #include "board.h"
 #include "cpu.h"
 #include "exec/translation-block.h"
 #include "hooks.h"
+#include "tcg/tcg-internal.h"
 #include "tcg/tcg-op.h"
 
 #define helper_seal_enter NULL /* each run names its own */
@@ -92,4 +95,59 @@ void seal_gen_taken(TCGv_i32 target)
     if (seal_modelled) {
         tcg_gen_st_i32(target, tcg_env, SEAL_CPU_OFFSET(stream_base));
     }
+}
+
+/* As tb_jmp_cache_hash_func(). */
+static TCGv_ptr gen_jump_cache_entry(TCGv_i32 pc)
+{
+    int shift = TARGET_PAGE_BITS - TB_JMP_PAGE_BITS;
+    CPUJumpCache *cache = tcg_ctx->cpu->tb_jmp_cache;
+    TCGv_i32 hash = tcg_temp_new_i32();
+    TCGv_i32 page = tcg_temp_new_i32();
+    TCGv_ptr entry = tcg_temp_new_ptr();
+
+    tcg_gen_shri_i32(hash, pc, shift);
+    tcg_gen_xor_i32(hash, hash, pc);
+    tcg_gen_shri_i32(page, hash, shift);
+    tcg_gen_andi_i32(page, page, TB_JMP_PAGE_MASK);
+    tcg_gen_andi_i32(hash, hash, TB_JMP_ADDR_MASK);
+    tcg_gen_or_i32(hash, hash, page);
+    tcg_gen_muli_i32(hash, hash, sizeof(cache->array[0]));
+    tcg_gen_ext_i32_ptr(entry, hash);
+    tcg_gen_addi_ptr(entry, entry, (intptr_t)cache->array);
+    return entry;
+}
+
+static void gen_require(TCGv_ptr tb, size_t field, TCGv_i32 wanted, TCGLabel *otherwise)
+{
+    TCGv_i32 value = tcg_temp_new_i32();
+
+    tcg_gen_ld_i32(value, tb, field);
+    tcg_gen_brcond_i32(TCG_COND_NE, value, wanted, otherwise);
+}
+
+/*
+ * Looks into QEMU's jump cache without its helper, which would first work out
+ * the CPU's flags. Only a system instruction can have changed those.
+ */
+void seal_gen_jump(DisasContextBase *db, TCGv_i32 target, uint32_t branch_flags)
+{
+    TCGv_ptr tb = tcg_temp_new_ptr();
+    TCGLabel *miss;
+
+    if (!seal_chains_freely || fetched.system) {
+        return;
+    }
+    miss = gen_new_label();
+    tcg_gen_ld_ptr(tb, gen_jump_cache_entry(target), 0);
+    tcg_gen_brcondi_ptr(TCG_COND_EQ, tb, 0, miss);
+    gen_require(tb, offsetof(TranslationBlock, pc), target, miss);
+    gen_require(tb, offsetof(TranslationBlock, cs_base), target, miss);
+    gen_require(tb, offsetof(TranslationBlock, flags),
+                tcg_constant_i32(db->tb->flags & ~branch_flags), miss);
+    gen_require(tb, offsetof(TranslationBlock, cflags), tcg_constant_i32(curr_cflags(tcg_ctx->cpu)),
+                miss);
+    tcg_gen_ld_ptr(tb, tb, offsetof(TranslationBlock, tc.ptr));
+    tcg_gen_op1(INDEX_op_goto_ptr, TCG_TYPE_PTR, tcgv_ptr_arg(tb));
+    gen_set_label(miss);
 }

@@ -36,6 +36,7 @@ struct Counts {
   std::array<Cycle, kStallNames.size()> stalls{};
 
   Cycle &operator[](Stall cause) { return stalls[static_cast<size_t>(cause)]; }
+  Cycle operator[](Stall cause) const { return stalls[static_cast<size_t>(cause)]; }
 };
 
 struct Clock {

@@ -39,9 +39,7 @@ uint8_t Fetcher::keystream_byte(Address base, Address offset) {
   return words[offset / 8] >> (offset % 8 * 8);
 }
 
-Decoded Fetcher::decode(Address pc, Address base) {
-  if (in_slot(pc, base))
-    return isa_.decode(isa_.nop);
+uint32_t Fetcher::stored_word(Address pc, Address base) {
   uint32_t word = 0;
   for (Address i = 0; i < sizeof word && memory_.executable(pc + i, 1); ++i) {
     uint32_t byte = memory_.view(pc + i, 1)[0];
@@ -49,7 +47,11 @@ Decoded Fetcher::decode(Address pc, Address base) {
       byte ^= keystream_byte(base, pc + i - base - slot_bytes_);
     word |= byte << (i * 8);
   }
-  return isa_.decode(word);
+  return word;
+}
+
+Decoded Fetcher::decode(Address pc, Address base) {
+  return isa_.decode(in_slot(pc, base) ? isa_.nop : stored_word(pc, base));
 }
 
 } // namespace seal

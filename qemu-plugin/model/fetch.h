@@ -24,6 +24,8 @@ public:
 
   // Why nothing can be fetched here, or null.
   const char *fault(Address pc, Address base, uint32_t size) const;
+  // The next four bytes, decrypted.
+  uint32_t stored_word(Address pc, Address base);
   Decoded decode(Address pc, Address base);
   // For when code has changed, and with it perhaps an IV.
   void forget() { keystreams_.clear(); }

@@ -33,6 +33,7 @@ struct Isa {
   bool delay_slots;
   uint32_t nop; // four bytes long
   Decoded (*decode)(uint32_t word);
+  bool (*is_padding)(uint32_t word); // as the assembler or the linker aligns code
 };
 
 extern const Isa kMips;

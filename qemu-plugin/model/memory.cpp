@@ -56,9 +56,9 @@ template <class Withdraw>
 [[gnu::always_inline]] inline bool Memory::fill(Side &side, Stream stream, const Line &line,
                                                 Bytes bytes, Cycle ahead) {
   const Cycle now = clock_.now + ahead;
-  const Cycle bare = off_chip_.bare_fill(line.region, now);
   const std::optional<Arrival> again = off_chip_.refill(stream, line, now);
   const Arrival arrival = again ? *again : off_chip_.fill(stream, line, bytes, now);
+  const Cycle bare = off_chip_.bare_ready() - now;
   const Cycle taken =
       std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
   clock_.stall(side.memory_stall, std::min(bare, taken));

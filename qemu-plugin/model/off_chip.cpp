@@ -36,7 +36,8 @@ std::map<std::string, Registration::Factory> &Registration::known() {
 
 OffChip::OffChip(const Settings &settings, const Regions &regions, const Program &program,
                  Neighbours &neighbours)
-    : hardware(settings, regions, program, neighbours), l2_misses_(hardware.counter("l2.misses")) {
+    : hardware(settings, regions, program, neighbours), bare_bus_(settings),
+      l2_misses_(hardware.counter("l2.misses")) {
   const size_t for_code = settings.choice("code.engine", {"none", "image", "data"});
   const Registration::Factory unprotected = Registration::known().at("none");
   // A plain program's code is data like any other, and nothing protects either.
@@ -74,6 +75,7 @@ void OffChip::note(const char *event, Address line, Cycle now, const Arrival *ar
 
 Arrival OffChip::fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now) {
   hardware.serve(line.address, now);
+  fill_bare(line, now);
   const Arrival arrival = engine_of(stream).fill(line, plain, now);
   if (trace_.is_open()) [[unlikely]]
     note(stream == Stream::Code ? "fetch" : "fill", line.address, now, &arrival);
@@ -82,7 +84,9 @@ Arrival OffChip::fill_from_engine(Stream stream, const Line &line, Bytes plain, 
 
 void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
   hardware.serve(line, now);
-  data_engine_->write_back(hardware.line_at(line), plain, now);
+  const Line place = hardware.line_at(line);
+  bare_bus_.write(place.region, plain.size(), now);
+  data_engine_->write_back(place, plain, now);
   if (trace_.is_open()) [[unlikely]]
     note("write_back", line, now, nullptr);
   if (after_write_back) [[unlikely]]
@@ -92,7 +96,7 @@ void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
 Arrival OffChip::fill(Stream stream, const Line &line, Bytes plain, Cycle now) {
   if (!hardware.l2)
     return fill_from_engine(stream, line, plain, now);
-  now += l2_cycles_;
+  bare_ready_ = now += l2_cycles_;
   const LineCache::Key key{this, 0, line.address / hardware.line_bytes};
   Arrival arrival{now, now};
   if (const LineCache::Entry *entry = hardware.l2->find(key)) {

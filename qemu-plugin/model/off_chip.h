@@ -30,13 +30,14 @@ public:
     if (!refills_)
       return {};
     hardware.serve(line.address, now);
-    return engine_of(stream).refill(line, now);
+    const std::optional<Arrival> arrival = engine_of(stream).refill(line, now);
+    if (arrival)
+      fill_bare(line, now);
+    return arrival;
   }
   void write_back(Address line, ConstBytes plain, Cycle now, Cycle chosen);
-  // How long a fill would take now without protection.
-  Cycle bare_fill(const Region &region, Cycle now) const {
-    return hardware.bus.plan(region, now + l2_cycles_).after(hardware.line_bytes) - now;
-  }
+  // When the last fill would have been ready without protection.
+  Cycle bare_ready() const { return bare_ready_; }
 
   // For the loader, which ends with start().
   void install(Stream stream, Address line, ConstBytes plain) {
@@ -59,6 +60,13 @@ private:
   Engine &engine_of(Stream stream) const {
     return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_;
   }
+  void fill_bare(const Line &line, Cycle now) {
+    size_t bytes = hardware.line_bytes;
+    for (uint64_t others = line.group != nullptr ? line.group->wanted : 0; others != 0;
+         others &= others - 1)
+      bytes += hardware.line_bytes;
+    bare_ready_ = bare_bus_.read(line.region, bytes, now).after(hardware.line_bytes);
+  }
   Arrival fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now);
   void write_to_engine(Address line, ConstBytes plain, Cycle now);
   void write_l2_victims(Cycle now);
@@ -66,6 +74,8 @@ private:
 
   std::unique_ptr<Engine> data_engine_, code_engine_;
   bool code_in_place_ = false, refills_ = false;
+  Bus bare_bus_; // carries the lines alone, to tell which waits are for protection
+  Cycle bare_ready_ = 0;
   Cycle l2_cycles_ = 0;
   uint64_t &l2_misses_;
   std::ofstream trace_;

@@ -54,6 +54,7 @@ class Request(NamedTuple):
     trace: Path | None = None
     dump: Path | None = None
     profile: bool = False
+    debugger: int | None = None  # a listening socket, on which the run waits for gdb
     # If given, the program's files are confined to it, and its output goes to OUTPUT there.
     folder: Path | None = None
     cancel: int | None = None  # a descriptor that ends the run by becoming readable
@@ -74,6 +75,7 @@ def _encode(request: Request) -> bytes:
         "trace": request.trace,
         "dump": request.dump,
         "profile": request.profile or None,
+        "debugged": request.debugger,
         "folder": request.folder,
     }
     items += [(key, value) for key, value in optional.items() if value is not None]
@@ -114,6 +116,16 @@ def _spawn(request: Request, descriptors: list[int]) -> int:
         "-display",
         "none",
     ]
+    if request.debugger is not None:
+        socket = f"socket,id=gdb,fd={_FIRST_DESCRIPTOR + len(descriptors)}"
+        command += [
+            "-chardev",
+            f"{socket},server=on,wait=off,nodelay=on",
+            "-gdb",
+            "chardev:gdb",
+            "-S",
+        ]
+        descriptors = [*descriptors, os.dup(request.debugger)]
     # Out of the way of the numbers that they are to get.
     moved = [
         fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, _FIRST_DESCRIPTOR + len(descriptors))

@@ -12,6 +12,11 @@ class SealError(Exception):
         self.note = note
 
 
+def printable(name: str) -> str:
+    """A name from a file may hold control characters, which a terminal would obey."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in name)
+
+
 @contextmanager
 def about(name: object) -> Iterator[None]:
     """Puts a file's name before the errors that its contents cause."""

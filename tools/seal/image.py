@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from seal import stream
 from seal.arrays import Addresses, Bytes
 from seal.blocks import AES_BYTES, ProgramKeys, seal_blocks
+from seal.errors import SealError
 from seal.manifest import (
     UNSIGNED,
     BlockLayout,
@@ -36,16 +37,34 @@ class Program(NamedTuple):
     block_map: bytes = b""
 
 
+def _wrapping_key(shared: bytes, ephemeral: bytes, device: X25519PublicKey) -> bytes:
+    salt = ephemeral + device.public_bytes_raw()
+    return HKDF(hashes.SHA256(), 32, salt, b"sealcc program keys").derive(shared)
+
+
 def _wrap_keys(
     keys: ProgramKeys, device: X25519PublicKey, random: stream.Random
 ) -> tuple[bytes, bytes]:
     ephemeral = X25519PrivateKey.from_private_bytes(random(32))
     public = ephemeral.public_key().public_bytes_raw()
-    shared = ephemeral.exchange(device)
-    derivation = HKDF(
-        hashes.SHA256(), 32, public + device.public_bytes_raw(), b"sealcc program keys"
-    )
-    return public, keywrap.aes_key_wrap(derivation.derive(shared), b"".join(keys))
+    key = _wrapping_key(ephemeral.exchange(device), public, device)
+    return public, keywrap.aes_key_wrap(key, b"".join(keys))
+
+
+def unwrap_keys(manifest: Manifest, device_key: bytes) -> ProgramKeys:
+    device = X25519PrivateKey.from_private_bytes(device_key)
+    try:
+        shared = device.exchange(X25519PublicKey.from_public_bytes(manifest.ephemeral_key))
+        key = _wrapping_key(shared, manifest.ephemeral_key, device.public_key())
+        joined = keywrap.aes_key_unwrap(key, manifest.wrapped_keys)
+    except (ValueError, keywrap.InvalidUnwrap) as error:
+        raise SealError("the program was sealed for another device key") from error
+    return ProgramKeys(*(joined[at : at + AES_BYTES] for at in range(0, len(joined), AES_BYTES)))
+
+
+def build_id_of(keys: ProgramKeys, code_and_data: bytes) -> bytes:
+    """A bare hash would let anyone test guesses at the program's secrets."""
+    return hmac.digest(keys.build_id, code_and_data, "sha256")
 
 
 def _encrypt_superblocks(
@@ -95,8 +114,6 @@ def make_image(
     )
     body = _seal_code(program, code, keys, options) + data
 
-    # A bare hash would let anyone test guesses at the program's secrets.
-    build_id = hmac.digest(keys.build_id, program.code + program.data, "sha256")
     manifest = Manifest(
         program.elf_machine,
         program.entry,
@@ -104,7 +121,7 @@ def make_image(
         program.segments,
         len(body),
         base_iv,
-        build_id,
+        build_id_of(keys, program.code + program.data),
         *_wrap_keys(keys, device, random),
         digest(body),
     )

@@ -1,6 +1,7 @@
 """A linked program that is not sealed yet."""
 
 import struct
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -153,11 +154,23 @@ class PlainElf:
         load = self.load_at(begin, end)
         return load.contents[begin - load.address : end - load.address]
 
-    def functions(self) -> Addresses:
+    def _functions(self) -> np.ndarray[tuple[int, ...], np.dtype[np.void]]:
         symbols = self._symbols
         defined = (symbols["section"] != 0) & (symbols["section"] < _FIRST_SPECIAL_SECTION)
-        chosen = symbols[defined & (symbols["info"] & 15 == _FUNCTION) & (symbols["size"] != 0)]
-        return np.sort(chosen["value"].astype(np.int64))
+        return symbols.compress(
+            defined & (symbols["info"] & 15 == _FUNCTION) & (symbols["size"] != 0)
+        )
+
+    def functions(self) -> Addresses:
+        return np.sort(self._functions()["value"].astype(np.int64))
+
+    def functions_at(self, addresses: Addresses) -> Iterator[tuple[str | None, int]]:
+        """For each address, the function that it is in and how far."""
+        functions = np.sort(self._functions(), order="value")
+        before = functions["value"].searchsorted(addresses, "right") - 1
+        for address, index in zip(addresses.tolist(), before.tolist(), strict=True):
+            name, begin, size = functions[index].item()[:3] if index >= 0 else (0, 0, 0)
+            yield (self._name_at(name), address - begin) if address - begin < size else (None, 0)
 
     def _name_at(self, offset: int) -> str:
         return _string_at(self._names, offset)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from seal import emulator, machine
-from seal.errors import SealError
+from seal.errors import SealError, printable
 from seal.files import TOOLCHAIN, check_output, read_input, replacing, write_output
 from seal.manifest import FORMAT_VERSION
 from seal.quantities import parse_number
@@ -42,18 +43,31 @@ def device_keys(options: Namespace) -> tuple[bytes, bytes]:
 
 
 def inputs_of(options: Namespace) -> list[Path]:
-    names = options.machine, options.passphrase_file, *options.command
+    names = options.machine, options.passphrase_file, vars(options).get("plain"), *options.command
     return [Path(name) for name in names if name]
 
 
-def _emulate(request: emulator.Request) -> emulator.Report:
+def _listen(port: int, resources: ExitStack) -> int:
+    import socket
+
+    try:
+        listener = resources.enter_context(socket.create_server(("127.0.0.1", port)))
+    except (OSError, OverflowError) as error:
+        raise SealError(f"--gdb {port}: cannot listen on that port: {error}") from error
+    where = "{}:{}".format(*listener.getsockname())
+    print(f"seal: waiting for gdb-multiarch -ex 'target remote {where}' PLAIN-ELF", file=sys.stderr)
+    return listener.fileno()
+
+
+def _emulate(request: emulator.Request, gdb_port: int | None) -> emulator.Report:
     """A run that is interrupted leaves the files for its trace and dump as they were."""
     with ExitStack() as outputs:
         trace, dump = (
             outputs.enter_context(replacing(path)) if path else None
             for path in (request.trace, request.dump)
         )
-        report = emulator.run(request._replace(trace=trace, dump=dump))
+        debugger = None if gdb_port is None else _listen(gdb_port, outputs)
+        report = emulator.run(request._replace(trace=trace, dump=dump, debugger=debugger))
         if report["outcome"] == "interrupted":
             for partial in {trace, dump} - {request.trace, request.dump}:
                 if partial:
@@ -77,6 +91,13 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             "message": f"the device refused the image: {error}",
         }
     keys = None if options.unprotected else device_keys(options)
+    plain = options.plain or (Path(options.command[0]) if options.unprotected else None)
+    if options.costs and not plain:
+        raise SealError("--costs needs --plain with the ELF that -fseal-plain wrote, for its names")
+    if options.plain:
+        from seal.symbols import check_plain
+
+        check_plain(options.plain, program, keys[0] if keys else None)
     report = _emulate(
         emulator.Request(
             target,
@@ -90,14 +111,27 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
             shortcuts=not options.no_shortcuts,
             trace=options.trace,
             dump=options.dump_memory,
-            profile=options.profile is not None,
-        )
+            profile=bool(options.profile or options.costs),
+        ),
+        options.gdb,
     )
-    if "profile.steps" in report:
+    steps, sealed_map, costs = (
+        str(report.pop(f"profile.{part}", "")) for part in ("steps", "block_map", "costs")
+    )
+    if options.profile and steps:
         from seal.profile import profile_of  # which needs NumPy
 
-        counts, sealed_map = str(report.pop("profile.steps")), str(report.pop("profile.block_map"))
-        write_output(options.profile, profile_of(counts, sealed_map, None if keys else file))
+        write_output(options.profile, profile_of(steps, sealed_map, None if keys else file))
+    if options.costs and plain and steps:
+        from seal.cost_report import cost_report
+
+        write_output(options.costs, cost_report(costs, int(report["cycles"]), plain).encode())
+    if plain and "fault.pc" in report:
+        from seal.symbols import places
+
+        (place,) = places(plain, [int(report["fault.pc"])]).values()
+        report |= {"fault.function": place.function, "fault.source": place.source}
+        report["message"] = f"{report['message']}, in {printable(str(place))}"
     return report
 
 
@@ -124,7 +158,7 @@ def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
 
 def run(options: Namespace) -> tuple[int, str]:
     """The exit status, and what to tell the user, if anything."""
-    for output in options.stats, options.trace, options.dump_memory, options.profile:
+    for output in options.stats, options.trace, options.dump_memory, options.profile, options.costs:
         if output:
             check_output(output, inputs_of(options))
     resolved: machine.Machine = {}

@@ -24,6 +24,7 @@ typedef enum SealAction {
     SEAL_STEP,        /* start it again, alone in its block, with interrupts held */
     SEAL_RETRANSLATE, /* the same, after dropping all translations */
     SEAL_ALARM,       /* raise the timer interrupt, then start it again */
+    SEAL_BREAK,       /* show the debugger the instruction that ends the run */
 } SealAction;
 
 typedef enum SealTrapKind {
@@ -52,6 +53,8 @@ typedef struct SealRegion {
 typedef struct SealBoard {
     uint32_t entry;
     bool modelled; /* false: only memory and devices, for comparisons of host speed */
+    bool debugged;
+    int lifeline; /* a descriptor that becomes readable when the run is no longer wanted */
     const SealRegion *regions;
     size_t region_count;
     const uint64_t *clock;
@@ -76,7 +79,8 @@ typedef struct SealInstruction {
 /* Does not return. `host_pc` is where translated code called the model. */
 typedef void SealRestart(SealAction action, uintptr_t host_pc);
 
-const SealBoard *seal_model_start(const char *isa, SealRestart *restart);
+/* `ending` is told the status before the process ends. */
+const SealBoard *seal_model_start(const char *isa, SealRestart *restart, void (*ending)(int));
 
 /* While translating. */
 SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, bool delay_slot);
@@ -85,7 +89,7 @@ SealInstruction seal_model_translate(uint32_t pc, uint32_t base, bool first, boo
 void seal_model_access(uint32_t address, uint32_t index);
 
 /* While running. */
-void seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector);
+SealAction seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector);
 uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base);
 uint32_t seal_model_device_read(uint32_t address);
 void seal_model_device_write(uint32_t address, uint32_t value);
@@ -94,6 +98,12 @@ void seal_model_device_write(uint32_t address, uint32_t value);
 uint64_t seal_model_instructions(void);
 void seal_model_set_alarm(uint64_t cycle);
 void seal_model_idle(void);
+
+/* For a debugger, while the CPU is stopped under the given stream base. */
+bool seal_model_debug_access(uint32_t address, uint8_t *bytes, size_t size, bool store,
+                             uint32_t base);
+uint32_t seal_model_debug_base(uint32_t new_pc, uint32_t base);
+void seal_model_abandon(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

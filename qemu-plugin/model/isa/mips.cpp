@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint32_t kNop = 0;
 constexpr uint32_t kReserved = 0xec000000;
+constexpr uint32_t kLinkerFill = 0x04170001;
 constexpr uint32_t kEret = 0x42000018;
 constexpr uint32_t kReturnAddress = 31;
 
@@ -132,8 +133,10 @@ Decoded decode(uint32_t word) {
   return out;
 }
 
+bool is_padding(uint32_t word) { return word == kNop || word == kLinkerFill; }
+
 } // namespace
 
-const Isa kMips{"mips", EM_MIPS, 4, true, kNop, decode};
+const Isa kMips{"mips", EM_MIPS, 4, true, kNop, decode, is_padding};
 
 } // namespace seal

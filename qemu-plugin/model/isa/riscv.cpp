@@ -8,6 +8,7 @@ namespace seal {
 namespace {
 
 constexpr uint32_t kNop = 0x00000013;
+constexpr uint32_t kShortNop = 1;
 constexpr uint32_t kMret = 0x30200073;
 constexpr uint32_t kStackPointer = 2;
 
@@ -144,8 +145,10 @@ Decoded decode(uint32_t word) {
   return out;
 }
 
+bool is_padding(uint32_t word) { return word == kNop || bits(word, 0, 16) == kShortNop; }
+
 } // namespace
 
-const Isa kRiscv{"riscv", EM_RISCV, 2, false, kNop, decode};
+const Isa kRiscv{"riscv", EM_RISCV, 2, false, kNop, decode, is_padding};
 
 } // namespace seal

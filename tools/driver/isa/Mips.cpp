@@ -31,10 +31,12 @@ Arguments linkerFlags(const opt::ArgList & /*Args*/) {
 } // namespace
 
 // Without -mno-gpopt, Clang fails to select some accesses to small data. At -Og it would put
-// its markers of extended liveness in delay slots, and then crash.
+// its markers of extended liveness in delay slots, and then crash. GDB 13 does not sign-extend the
+// addresses of DWARF 5, and so finds no lines for code above 2 GiB.
 const Target Mips{"mipsel",
                   {"--target=mipsel-unknown-elf", "-march=mips32r2", "-msoft-float",
-                   "-mno-abicalls", "-mno-gpopt", "-fextend-variable-liveness=none"},
+                   "-mno-abicalls", "-mno-gpopt", "-fextend-variable-liveness=none",
+                   "-fdebug-default-version=4"},
                   libraries,
                   linkerFlags};
 

@@ -18,6 +18,8 @@ examples:
   seal run --keys keys --machine rogers --set icache.size=8K --stats stats.json app
   seal run --keys keys --tamper spoof:0x80000100@5000 app
   seal run --keys keys --profile app.profile app
+  seal run --keys keys --plain app.elf --costs costs.txt app
+  seal run --keys keys --gdb 1234 app
   seal run --unprotected app.elf"""
 
 
@@ -52,6 +54,24 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compute every check again, even of bytes that passed it; no count may change",
     )
     add("--profile", type=Path, metavar="FILE", help="write branch counts, for -fseal-profile")
+    add(
+        "--plain",
+        type=Path,
+        metavar="ELF",
+        help="what -fseal-plain wrote, to name the function and line of a violation or crash",
+    )
+    add(
+        "--costs",
+        type=Path,
+        metavar="FILE",
+        help="write which functions and branches pay for protection; needs --plain",
+    )
+    add(
+        "--gdb",
+        type=number,
+        metavar="PORT",
+        help="wait for gdb on this port of 127.0.0.1, or on a free one if it is 0",
+    )
     add("--trace", type=Path, metavar="FILE", help="write each fill and write-back as CSV")
     add(
         "--dump-memory",
