@@ -13,7 +13,7 @@ build_tools() {
     "$root/scripts/set-up" "$1"
     say "building the passes, the driver and the model"
     [[ -f $build/build.ninja ]] || logged "$build/logs/cmake.log" cmake -S "$root" -B "$build" -G Ninja \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+        -DCMAKE_BUILD_TYPE=Release
     logged "$build/logs/tools.log" cmake --build "$build" -j "$(nproc)"
     "$root/scripts/build-qemu"
     "$root/scripts/build-runtime" --drop-stale
@@ -37,7 +37,7 @@ demo)
     "$root/scripts/demo"
     ;;
 test | test-full)
-    build_tools build
+    build_tools test
     run_tests "$([[ $1 == test ]] && echo sample || echo full)"
     ;;
 lint)

@@ -22,4 +22,3 @@ target_compile_options(model PRIVATE -fno-semantic-interposition)
 # Vectorising pairs of counters only delays the stores that the next entry reads.
 target_compile_options(model PUBLIC -fno-slp-vectorize)
 target_link_options(sealmodel PRIVATE -Wl,-Bsymbolic-functions)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/model ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include SYMBOLIC)

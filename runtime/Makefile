@@ -1,5 +1,5 @@
 # crt0.o, libseal.a and libbuiltins.a for one variant. scripts/build-runtime runs this in a scratch
-# folder, and sets CC, AR, CFLAGS, ISA, BUILTINS (compiler-rt's sources) and OUT.
+# folder, and sets CC, AR, CFLAGS, ISA and BUILTINS (compiler-rt's sources).
 
 here := $(dir $(lastword $(MAKEFILE_LIST)))
 vpath %.c $(here) $(here)isa/$(ISA)
@@ -14,15 +14,15 @@ builtins := $(foreach name,$(builtins),$(if $(findstring bf,$(name))$(findstring
 # What -msave-restore calls.
 builtins += $(if $(filter riscv,$(ISA)),save restore)
 
-all: $(OUT)/crt0.o $(OUT)/libseal.a $(OUT)/libbuiltins.a
+all: crt0.o libseal.a libbuiltins.a
 
-$(OUT)/crt0.o: reset.o start.o
+crt0.o: reset.o start.o
 	$(CC) $(CFLAGS) -r $^ -o $@
 
-$(OUT)/libseal.a: $(addsuffix .o,atomic cpu cycles files host_call long_double process trap trap_entry)
+libseal.a: $(addsuffix .o,atomic cpu cycles files host_call long_double process trap trap_entry)
 	$(AR) rcs $@ $^
 
-$(OUT)/libbuiltins.a: $(builtins:%=builtin-%.o)
+libbuiltins.a: $(builtins:%=builtin-%.o)
 	$(AR) rcs $@ $^
 
 builtin-%.o: $(BUILTINS)/%.c

@@ -38,6 +38,9 @@ for name in "HOME", "XDG_CACHE_HOME", "SEAL_CACHE", "SEAL_SOURCES", "SEAL_MIRROR
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+if lit_config.params.get("suites") == "full":
+    config.available_features.add("full")
+
 config.substitutions += [
     ("%{root}", str(root)),
     ("%{inputs}", str(here / "Inputs")),

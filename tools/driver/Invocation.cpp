@@ -1,6 +1,7 @@
 #include "Invocation.h"
 
 #include "HotLibraries.h"
+#include "Installation.h"
 
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,6 +34,8 @@ void readSealOption(StringRef Argument, SealOptions &Seal) {
              "-fseal-defer, -fseal-iv=SCHEME, " +
              Tuning::Usage,
          WrongUsage);
+  if (Name == "-fseal-profile" || (Name == "-fseal-tune" && sys::fs::is_regular_file(Value)))
+    Seal.InputFiles.push_back(Value.str());
 }
 
 const Target &findTarget(StringRef Triple) {
@@ -81,7 +84,7 @@ Invocation::Invocation(int Count, char **Values)
 bool Invocation::links() const {
   const bool StopsEarly =
       Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__analyze,
-                  OPT__precompile, OPT_emit_ast, OPT__version, OPT_help);
+                  OPT__precompile, OPT_emit_ast, OPT__help_hidden);
   const bool OnlyHeaders =
       all_of(inputs(), [](StringRef Input) { return languageOf(Input).ends_with("-header"); });
   const bool MakesHeader = Args.getLastArgValue(OPT_x).ends_with("-header");
@@ -102,11 +105,7 @@ Arguments Invocation::pluginOptions() const {
 }
 
 std::string Invocation::runtime(StringRef Variant, StringRef Language) const {
-  const StringRef Arch = TheTarget->libraries(Args);
-  const std::string Folder = installed("lib/seal/runtime/" + Arch + "/" + Variant);
-  if (!sys::fs::exists(Folder + "/" + Language + ".stamp"))
-    Command{{installed("lib/seal/build-runtime"), Arch.str(), Variant.str(), Language.str()}}.run();
-  return Folder;
+  return targetLibraries(TheTarget->libraries(Args), Variant, Language);
 }
 
 // `line` needs nothing of the code, and `inline` and `mixed` differ only in what the signer does.
@@ -124,7 +123,7 @@ Arguments Invocation::hotLibraryCode() const {
 
 Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
   TheTarget->libraries(Args);
-  Arguments Line{SEAL_LLVM_BIN "/clang"};
+  Arguments Line{llvmProgram("clang")};
   if (IsCxx)
     Line.emplace_back("--driver-mode=g++");
   Line.emplace_back("--start-no-unused-arguments");
@@ -138,8 +137,9 @@ Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {
   for (const std::string &Option : pluginOptions())
     Line += {"-mllvm", Option};
   if (loadsPlugin())
-    Line.push_back("-fpass-plugin=" + installed("lib/seal/SealPasses.so"));
-  Line += Seal.Tune.compilerFlags();
+    Line.push_back("-fpass-plugin=" + plugin());
+  for (const std::string &File : Seal.InputFiles)
+    Line += {"-Xclang", "-fdepfile-entry=" + File};
   Line.emplace_back("--end-no-unused-arguments");
   Line += FromUser;
 

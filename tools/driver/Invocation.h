@@ -14,6 +14,7 @@ struct SealOptions {
   std::string PlainOutput;
   bool Defer = false;
   Arguments ForSigner;
+  Arguments InputFiles; ///< What our options name for a compile to read.
 };
 
 class Invocation {

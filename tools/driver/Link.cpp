@@ -1,5 +1,6 @@
 #include "Link.h"
 
+#include "Installation.h"
 #include "LinkLine.h"
 
 #include "clang/Options/Options.h"
@@ -7,6 +8,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+
+#include <sys/resource.h>
 
 using namespace clang::options;
 using namespace llvm;
@@ -28,6 +31,10 @@ public:
         Partial(Asked.Partial), DryRun(Args.hasArg(OPT__HASH_HASH_HASH)) {}
 
   void run() {
+    if (!Asked.Query.empty()) {
+      start({{llvmProgram("ld.lld"), Asked.Query}});
+      return;
+    }
     if (!DryRun)
       clearOutputs();
     refuseUnsupported();
@@ -36,7 +43,9 @@ public:
       Asked.Words[Index] = compile(Asked.Words[Index], Language);
     start(linkCommand());
     const std::unique_ptr<MemoryBuffer> Linked = Plain.read(), MapText = Map.read();
-    if (Linked->getBufferSize() == 0) // as after -### or -Wl,--version
+    if (DryRun && Call.sealed() && !Partial)
+      signCommand(Keys).print();
+    if (Linked->getBufferSize() == 0) // as after -###
       return;
 
     const auto [Sections, References] = MapText->getBuffer().split("\nCross Reference Table");
@@ -70,6 +79,7 @@ private:
   void clearOutputs() const {
     Arguments Inputs = Call.inputs();
     Inputs += Asked.inputFiles();
+    Inputs += Call.Seal.InputFiles;
     for (const std::string &Other : {Call.Seal.PlainOutput, Asked.MapFile, Asked.DependencyFile})
       checkOutput(Other, Inputs);
     if (absolute(Output) == absolute(Call.Seal.PlainOutput))
@@ -88,11 +98,11 @@ private:
   }
 
   std::string findKeys() const {
-    const char *FromEnvironment = getenv("SEAL_KEYS");
-    if (Call.Seal.Keys.empty() && (FromEnvironment == nullptr || *FromEnvironment == '\0'))
+    const std::string Keys = Call.Seal.Keys.empty() ? variable("SEAL_KEYS").str() : Call.Seal.Keys;
+    if (Keys.empty())
       fail("sealing needs keys: make them with `seal keygen DIR`, then pass -fseal-keys=DIR or set "
            "SEAL_KEYS");
-    return Call.Seal.Keys.empty() ? FromEnvironment : Call.Seal.Keys;
+    return Keys;
   }
 
   Arguments compilerFlags() const {
@@ -159,7 +169,7 @@ private:
 
   // Our outputs come last, so that nothing of the user's, such as a response file, redirects them.
   Command linkCommand() {
-    Arguments Line{SEAL_LLVM_BIN "/ld.lld"};
+    Arguments Line{llvmProgram("ld.lld")};
     Line += Call.TheTarget->linkerFlags(Args);
     Line += ltoFlags();
     Line += Partial ? Asked.Words : programWords();
@@ -241,6 +251,13 @@ private:
 
 } // namespace
 
-void link(const Invocation &Call) { Linker(Call).run(); }
+void link(const Invocation &Call) {
+  // Each source's object is an open file.
+  if (rlimit Files{}; getrlimit(RLIMIT_NOFILE, &Files) == 0) {
+    Files.rlim_cur = Files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &Files);
+  }
+  Linker(Call).run();
+}
 
 } // namespace seal

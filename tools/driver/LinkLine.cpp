@@ -65,7 +65,9 @@ LinkLine::LinkLine(const Invocation &Call) {
     if (!All[Index].Language.empty())
       Sources[Words.size()] = All[Index].Language;
 
-    if (is_contained({"-shared", "-Bshareable"}, Name)) {
+    if (Name == "-version" || Name == "-help" || (Name == "-v" && All.size() == 1)) {
+      Query = All[Index].Text;
+    } else if (is_contained({"-shared", "-Bshareable"}, Name)) {
       Refusal = "-shared is not supported: a program is sealed whole, so build a static library";
     } else if (is_contained({"-o", "-output"}, Name)) {
       Refusal = "the linker's own -o is not supported: give -o to sealcc";

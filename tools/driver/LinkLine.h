@@ -18,6 +18,7 @@ struct LinkLine {
       Sources;                         ///< The words that are to be compiled, with their language.
   std::string MapFile, DependencyFile; ///< The driver writes these in the linker's place.
   std::string Refusal;                 ///< Why this link cannot be done, if so.
+  std::string Query;                   ///< An option that makes the linker print something instead.
   bool HasScript = false;
   bool Partial = false;
 };

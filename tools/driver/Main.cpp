@@ -1,6 +1,8 @@
 // sealcc and sealc++: Clang for the sealing chip. Whatever stops before the link is Clang's alone.
 
+#include "CacheMarks.h"
 #include "Link.h"
+#include "Queries.h"
 
 #include "clang/Options/Options.h"
 
@@ -10,6 +12,8 @@ using namespace seal;
 
 int main(int Count, char **Values) {
   const Invocation Call(Count, Values);
+  if (answerQuery(Call))
+    return 0;
   if (Call.links()) {
     link(Call);
     return 0;
@@ -26,5 +30,9 @@ int main(int Count, char **Values) {
   const bool NeedsCxx =
       any_of(Call.Args.getAllArgValues(OPT_x), IsCxx) ||
       any_of(Call.inputs(), [&](StringRef Input) { return IsCxx(languageOf(Input)); });
-  Call.clang(Line, NeedsCxx).replaceThisProcess();
+  const Command Clang = Call.clang(Line, NeedsCxx);
+  if (!needsCacheMarks(Call))
+    Clang.replaceThisProcess();
+  Clang.run();
+  appendCacheMarks(Call);
 }

@@ -21,8 +21,25 @@ namespace seal {
 namespace {
 
 void prependTo(const char *Variable, const std::string &Item) {
-  const char *Old = getenv(Variable);
-  setenv(Variable, (Old != nullptr && *Old != '\0' ? Item + ":" + Old : Item).c_str(), 1);
+  const StringRef Old = variable(Variable);
+  setenv(Variable, (Old.empty() ? Item : Item + ":" + Old.str()).c_str(), 1);
+}
+
+void printQuoted(raw_ostream &Out, ArrayRef<std::string> Words) {
+  for (const std::string &Word : Words) {
+    Out << ' ';
+    sys::printArg(Out, Word, true);
+  }
+  Out << '\n';
+}
+
+void execute(const Arguments &Line) {
+  std::vector<char *> Pointers;
+  Pointers.reserve(Line.size() + 1);
+  for (const std::string &Argument : Line)
+    Pointers.push_back(const_cast<char *>(Argument.c_str()));
+  Pointers.push_back(nullptr);
+  execv(Pointers[0], Pointers.data());
 }
 
 std::string pathOf(int Descriptor) {
@@ -45,6 +62,8 @@ std::string oneOf(StringRef Argument, std::initializer_list<StringRef> Choices) 
   return Value.str();
 }
 
+StringRef variable(const char *Name) { return getenv(Name); }
+
 std::string installed(const Twine &Relative) {
   static const std::string Self = sys::fs::getMainExecutable(nullptr, nullptr);
   return (sys::path::parent_path(sys::path::parent_path(Self)) + "/" + Relative).str();
@@ -53,11 +72,7 @@ std::string installed(const Twine &Relative) {
 void Command::print() const {
   if (PreloadsPlugin)
     errs() << " LD_PRELOAD=" << installed("lib/seal/SealPasses.so");
-  for (const std::string &Argument : Line) {
-    errs() << ' ';
-    sys::printArg(errs(), Argument, true);
-  }
-  errs() << '\n';
+  printQuoted(errs(), Line);
 }
 
 void Command::replaceThisProcess() const {
@@ -69,12 +84,15 @@ void Command::replaceThisProcess() const {
   }
   if (!StandardOutput.empty())
     dup2(open(StandardOutput.c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-  std::vector<char *> Pointers;
-  Pointers.reserve(Line.size() + 1);
-  for (const std::string &Argument : Line)
-    Pointers.push_back(const_cast<char *>(Argument.c_str()));
-  Pointers.push_back(nullptr);
-  execv(Pointers[0], Pointers.data());
+  execute(Line);
+  if (errno == E2BIG) { // it came in a response file, and has to go on in one
+    const HiddenFile Response;
+    std::error_code Problem;
+    raw_fd_ostream Out(Response.path(), Problem);
+    printQuoted(Out, ArrayRef(Line).drop_front());
+    Out.close();
+    execute({Line[0], "@" + Response.path()});
+  }
   fail("cannot run " + Line[0] + ": " + strerror(errno));
 }
 

@@ -29,6 +29,9 @@ inline Arguments &operator+=(Arguments &List, const Arguments &More) {
 /// The value of `-option=value`, which must be among the choices.
 std::string oneOf(llvm::StringRef Argument, std::initializer_list<llvm::StringRef> Choices);
 
+/// An environment variable's value; empty if there is none.
+llvm::StringRef variable(const char *Name);
+
 /// A path under the folder that holds `bin` and `lib`.
 std::string installed(const llvm::Twine &Relative);
 

@@ -49,11 +49,6 @@ Arguments Tuning::pluginOptions(bool ForStream) const {
   return Options;
 }
 
-// So that Make compiles again after a new profile.
-Arguments Tuning::compilerFlags() const {
-  return Profile.empty() ? Arguments{} : Arguments{"-Xclang", "-fdepfile-entry=" + Profile};
-}
-
 Arguments Tuning::signerOptions() const {
   return BlockMap ? Arguments{} : Arguments{"--no-block-map"};
 }

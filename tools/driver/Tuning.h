@@ -17,7 +17,6 @@ public:
   /// Whether a build without -fseal has work for the plugin.
   bool needsPlugin() const;
   Arguments pluginOptions(bool ForStream) const;
-  Arguments compilerFlags() const;
   /// What follows `stream` in the name of the libraries. scripts/build-runtime reads it back.
   std::string librarySuffix() const;
 

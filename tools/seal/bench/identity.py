@@ -10,7 +10,7 @@ from seal.errors import SealError
 from seal.files import TOOLCHAIN, read_input
 
 _PACKAGE = TOOLCHAIN / "seal"
-CHECKOUT = _PACKAGE.resolve().parents[1]
+CHECKOUT = (TOOLCHAIN / "source/scripts").resolve().parent  # or the part of it that a wheel holds
 SEAL, SEALCC = (TOOLCHAIN.parents[1] / "bin" / name for name in ("seal", "sealcc"))
 
 
