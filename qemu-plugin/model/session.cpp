@@ -42,6 +42,8 @@ void report_loading(const Program &program, Report &report) {
     data_bytes += segment.bytes.size();
   report.count("load.data_bytes", data_bytes);
   report.count("load.code_blocks", program.code ? program.code->blocks.size() : 0);
+  report.count("load.code_block_bytes",
+               program.code ? program.code->blocks.size() * program.code->block_bytes : 0);
 }
 
 } // namespace

@@ -24,6 +24,7 @@ PROTECTION_KEYS = (
 )
 GROUPS = {
     "main": "On one machine",
+    "mechanisms": "What each part of our design gives",
     "presets": "Each on its paper's machine",
     "own": "On your machines",
 }

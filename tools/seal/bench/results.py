@@ -71,7 +71,11 @@ def _figures(case: Case, sealed: Row, baseline: Row) -> Row:
         "overhead": sealed["cycles"] / baseline["cycles"] - 1,
         "code_signature_bits": protection["code_signature_bits"],
         "data_signature_bits": protection["data_signature_bits"],
-        "on_chip_bytes": protection["on_chip_bytes"],
+        "on_chip_bytes": protection["on_chip_bytes"] + sealed["cipher"].get("state_bytes", 0),
+        "cipher_engines": sealed["cipher"].get("engines", 0),
+        "code_bytes": _code_bytes(case.sealed.plain),
+        "code_signature_share": protection["code_signature_bytes"]
+        / max(sealed["load"]["code_block_bytes"], 1),
         "icache_mpki": 1000 * sealed["icache"]["misses"] / sealed["instructions"],
         "dcache_mpki": 1000 * sealed["dcache"]["misses"] / sealed["instructions"],
         "code_growth": _code_bytes(case.sealed.plain) / _code_bytes(case.baseline.plain) - 1,
