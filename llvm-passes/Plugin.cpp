@@ -6,6 +6,7 @@
 #include "Options.h"
 #include "Passes.h"
 #include "UseProfile.h"
+#include "isa/MipsRelocations.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -65,6 +66,7 @@ MCStreamer *createStreamer(const Triple &TheTriple, MCContext &Context,
   if (slotBytes() != 0)
     Emitter = std::make_unique<SlotAfterLongBranch>(
         Target, InstructionNames{*Instructions, *Context.getRegisterInfo()}, std::move(Emitter));
+  pairMipsRelocationsQuickly(*Writer);
   return new Streamer(Target, std::move(Instructions), Context, std::move(Backend),
                       std::move(Writer), std::move(Emitter));
 }
