@@ -54,6 +54,10 @@ def _against_clang(work: Path, repeats: int, target: str) -> Iterator[Row]:
         files = sorted(source_of(package).glob(pattern))
         ours, peer = compare(files, repeats)
         yield Row(what, f"{package}, {len(files)} files, {target}", ours, peer, 1.15)
+    # Clang's own time grows faster than this input, and the row tells its share from ours.
+    (work / "blocks.c").write_text(_blocks(_LARGE))
+    ours, peer = compare([work / "blocks.c"], repeats)
+    yield Row(what, f"{_LARGE:,} blocks, {target}", ours, peer, 1.15)
 
 
 def _blocks(count: int) -> str:
