@@ -20,6 +20,10 @@ public:
     aes128_encrypt(&context_, kAesBytes, output.data(), input.data());
     return output;
   }
+  // The host is much quicker on several blocks at once.
+  void operator()(std::span<AesBlock> blocks) const {
+    aes128_encrypt(&context_, blocks.size_bytes(), blocks.data()->data(), blocks.data()->data());
+  }
   const aes128_ctx &context() const { return context_; }
 
 private:

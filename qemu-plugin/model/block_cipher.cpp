@@ -16,24 +16,41 @@ AesBlock widen(Address address, Purpose purpose = Purpose::Content, Sequence seq
   return wide;
 }
 
+using Parts = std::array<AesBlock, 64>; // blocks have at most 1,024 bytes
+
+std::span<AesBlock> widen_parts(Parts &parts, Address address, size_t bytes, Sequence sequence) {
+  for (size_t offset = 0; offset < bytes; offset += kAesBytes)
+    parts[offset / kAesBytes] = widen(address + offset, Purpose::Content, sequence);
+  return std::span(parts).first(bytes / kAesBytes);
+}
+
 } // namespace
 
 void BlockCipher::pad(Address address, Bytes bytes, Sequence sequence) const {
-  for (Address offset = 0; mode_.pads_content && offset < bytes.size(); offset += kAesBytes)
-    xor_into(bytes.subspan(offset, kAesBytes),
-             pad_(widen(address + offset, Purpose::Content, sequence)));
+  if (!mode_.pads_content)
+    return;
+  Parts pads;
+  pad_(widen_parts(pads, address, bytes.size(), sequence));
+  xor_into(bytes, bytes_of(pads));
 }
 
 AesBlock BlockCipher::mac(Address address, ConstBytes plain) const {
-  AesBlock sum{};
-  for (Address offset = 0; offset < plain.size(); offset += kAesBytes) {
-    auto part = load<AesBlock>(plain, offset);
-    const bool chained = mode_.mac == Mac::Cbc && offset != 0;
-    xor_into(part, chained ? sum : mask_(widen(address + offset)));
-    if (chained)
-      sum = {};
-    xor_into(sum, signature_(part));
+  if (mode_.mac == Mac::Cbc) {
+    AesBlock chain = mask_(widen(address));
+    for (size_t offset = 0; offset < plain.size(); offset += kAesBytes) {
+      xor_into(chain, plain.subspan(offset));
+      chain = signature_(chain);
+    }
+    return chain;
   }
+  Parts room;
+  const std::span<AesBlock> parts = widen_parts(room, address, plain.size(), {});
+  mask_(parts);
+  xor_into(bytes_of(room).first(plain.size()), plain);
+  signature_(parts);
+  AesBlock sum{};
+  for (const AesBlock &part : parts)
+    xor_into(sum, part);
   return sum;
 }
 

@@ -33,9 +33,6 @@ public:
 
   // Brings a line on chip. One that was never written is zero.
   virtual Arrival fill(const Line &line, Bytes plain, Cycle now) = 0;
-  // A shortcut for the host: only the time of a fill, if the line is sure to be what it was when
-  // last on chip. Otherwise it does nothing, and fill() follows.
-  virtual std::optional<Arrival> refill(const Line & /*line*/, Cycle /*now*/) { return {}; }
   // How much code it fetches at once, if that is more than a line. A fetch then has a group.
   virtual uint32_t group_bytes() const { return 0; }
   // Takes a line off chip. The core does not wait, but later fills may. The loader uses this too.

@@ -25,6 +25,14 @@ struct Line {
   Address address;
   uint32_t index; // among the lines of all external regions
   Group *group = nullptr;
+  bool remembered = false; // whether the host still has its bytes from when it was last on chip
+  mutable bool reused = false;
+
+  uint64_t others() const { return group != nullptr ? group->wanted : 0; }
+  // A shortcut for the host. If this returns true, a fill need do nothing but take its time.
+  bool reuse(bool unchanged_and_passed) const {
+    return reused = remembered && unchanged_and_passed;
+  }
 };
 
 // The data cache, for engines whose blocks span lines.

@@ -53,11 +53,10 @@ template <class Withdraw>
 // The core issues at most one instruction a cycle, so those that it may run unverified hide at
 // least as many cycles. The engine is charged for what a bare read of the line would not have
 // taken. Returns whether `bytes` were written; if not, the core's view still has the line.
-[[gnu::always_inline]] inline bool Memory::fill(Side &side, Stream stream, const Line &line,
-                                                Bytes bytes, Cycle ahead) {
+[[gnu::always_inline]] inline bool Memory::fill(Side &side, Stream stream, Line &line, Bytes bytes,
+                                                Cycle ahead) {
   const Cycle now = clock_.now + ahead;
-  const std::optional<Arrival> again = off_chip_.refill(stream, line, now);
-  const Arrival arrival = again ? *again : off_chip_.fill(stream, line, bytes, now);
+  const Arrival arrival = off_chip_.fill(stream, line, bytes, now);
   const Cycle bare = off_chip_.bare_ready() - now;
   const Cycle taken =
       std::max(arrival.ready + side.speculation, arrival.verified) - side.speculation - now;
@@ -67,7 +66,7 @@ template <class Withdraw>
     unverified_until_ = std::max(unverified_until_, arrival.verified);
     off_chip_.hardware.bus.hold_until(arrival.verified);
   }
-  return !again;
+  return !line.reused;
 }
 
 ConstBytes Memory::cached(Address line) {
@@ -202,7 +201,7 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
 Cache::Way &Memory::fill_data(const Region &region, Address line, bool store, Cycle ahead) {
   ++data_.misses;
   const Cycle missed = clock_.now + ahead;
-  const Line request = off_chip_.hardware.line_at(region, line);
+  Line request = off_chip_.hardware.line_at(region, line);
   const Bytes seen = view_.at(region, line, line_bytes_);
   // Behind an L2, the first level is not the newest copy of anything.
   has_neighbours_ = !off_chip_.hardware.l2;
@@ -220,7 +219,7 @@ Cache::Way &Memory::fill_data(const Region &region, Address line, bool store, Cy
   return way;
 }
 
-void Memory::fill_split(const Line &line, Bytes seen, Cycle ahead) {
+void Memory::fill_split(Line &line, Bytes seen, Cycle ahead) {
   std::vector<uint8_t> code(seen.begin(), seen.end());
   if (code_->scheme == Scheme::Line) // whose code may be loaded
     fill(data_, Stream::Code, line, code, ahead);

@@ -72,13 +72,13 @@ private:
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
 
   template <class Withdraw> void translate(Side &side, Address line, Withdraw withdraw);
-  bool fill(Side &side, Stream stream, const Line &line, Bytes bytes, Cycle ahead);
+  bool fill(Side &side, Stream stream, Line &line, Bytes bytes, Cycle ahead);
   bool fill_code(const Region &region, Address line, Cycle &stamp);
   bool take_group(Address line);
   bool take_code(Address line, ConstBytes filled);
   void access_line(Address address, uint32_t size, bool store, Cycle ahead);
   Cache::Way &fill_data(const Region &region, Address line, bool store, Cycle ahead);
-  void fill_split(const Line &line, Bytes seen, Cycle ahead);
+  void fill_split(Line &line, Bytes seen, Cycle ahead);
   Cache::Way &make_room(Address line, bool dirty, Cycle now, Cycle missed);
   ConstBytes data_of(Address line);
   void copy_code(Address line, ConstBytes from, Bytes to) const;

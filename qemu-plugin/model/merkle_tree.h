@@ -11,6 +11,7 @@
 #pragma once
 
 #include "engine.h"
+#include "sha256.h"
 
 #include <deque>
 
@@ -72,6 +73,8 @@ protected:
     roots_[index] = digest;
   }
 
+  uint32_t node_bytes() const { return shape_.node_bytes; }
+
   Hardware &hardware_;
 
 private:
@@ -97,6 +100,23 @@ private:
   std::vector<Digested> digested_{kDigestsKept}; // the host's, not the chip's
   std::deque<LineCache::Key> dirty_;             // oldest first; kept only under a limit
   uint64_t &reads_, &writes_;
+};
+
+// One whose digests are SHA-256, from the hash unit.
+class HashTree : public MerkleTree {
+public:
+  using MerkleTree::MerkleTree;
+
+  static Digest hash_of(ConstBytes bytes) { return load<Digest>(sha256({bytes})); }
+
+private:
+  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
+    return hash_of(node);
+  }
+  Arrival time_arrival(const Burst &burst) override {
+    return {burst.after(node_bytes()), hardware_.hash.run(burst.after(node_bytes()))};
+  }
+  Cycle time_departure(Cycle now) override { return hardware_.hash.run(now); }
 };
 
 } // namespace seal

@@ -57,29 +57,20 @@ OffChip::OffChip(const Settings &settings, const Regions &regions, const Program
 void OffChip::start() {
   flush_metadata(0);
   hardware.reset_counts();
-  refills_ = !hardware.l2 && !hardware.settings.has("trace");
-  if (!hardware.settings.has("trace"))
+  tracing_ = hardware.settings.has("trace");
+  if (!tracing_)
     return;
   trace_.open(hardware.settings.text("trace"));
   if (!(trace_ << "cycle,event,address,ready,verified\n"))
     throw Stop::cannot_start("cannot write the trace " + hardware.settings.text("trace"));
 }
 
-void OffChip::note(const char *event, Address line, Cycle now, const Arrival *arrival) {
+void OffChip::note(const char *event, Address line, Cycle now, std::optional<Arrival> arrival) {
   trace_ << now << ',' << event << ',' << hex(line) << ',';
-  if (arrival != nullptr)
+  if (arrival)
     trace_ << arrival->ready << ',' << arrival->verified << '\n';
   else
     trace_ << ",\n";
-}
-
-Arrival OffChip::fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now) {
-  hardware.serve(line.address, now);
-  fill_bare(line, now);
-  const Arrival arrival = engine_of(stream).fill(line, plain, now);
-  if (trace_.is_open()) [[unlikely]]
-    note(stream == Stream::Code ? "fetch" : "fill", line.address, now, &arrival);
-  return arrival;
 }
 
 void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
@@ -87,15 +78,13 @@ void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
   const Line place = hardware.line_at(line);
   bare_bus_.write(place.region, plain.size(), now);
   data_engine_->write_back(place, plain, now);
-  if (trace_.is_open()) [[unlikely]]
-    note("write_back", line, now, nullptr);
+  if (tracing_) [[unlikely]]
+    note("write_back", line, now, {});
   if (after_write_back) [[unlikely]]
     after_write_back(line, now);
 }
 
-Arrival OffChip::fill(Stream stream, const Line &line, Bytes plain, Cycle now) {
-  if (!hardware.l2)
-    return fill_from_engine(stream, line, plain, now);
+Arrival OffChip::fill_through_l2(Stream stream, const Line &line, Bytes plain, Cycle now) {
   bare_ready_ = now += l2_cycles_;
   const LineCache::Key key{this, 0, line.address / hardware.line_bytes};
   Arrival arrival{now, now};
@@ -148,7 +137,7 @@ void OffChip::report(Report &report) {
   report.count("protection.protected_bytes", uint64_t{hardware.lines} * hardware.line_bytes);
   report.count("protection.metadata_bytes", data.metadata_bytes);
   report.count("protection.on_chip_bytes", data.on_chip_bytes);
-  if (trace_.is_open()) {
+  if (tracing_) {
     trace_.close();
     if (!trace_)
       report.add("lost", "cannot write the trace " + hardware.settings.text("trace"));

@@ -25,15 +25,11 @@ public:
     return std::max(hardware.l2 ? 0 : engine_of(Stream::Code).group_bytes(), hardware.line_bytes);
   }
 
-  Arrival fill(Stream stream, const Line &line, Bytes plain, Cycle now);
-  std::optional<Arrival> refill(Stream stream, const Line &line, Cycle now) {
-    if (!refills_)
-      return {};
-    hardware.serve(line.address, now);
-    const std::optional<Arrival> arrival = engine_of(stream).refill(line, now);
-    if (arrival)
-      fill_bare(line, now);
-    return arrival;
+  [[gnu::always_inline]] Arrival fill(Stream stream, Line &line, Bytes plain, Cycle now) {
+    if (hardware.l2)
+      return fill_through_l2(stream, line, plain, now);
+    line.remembered = true;
+    return fill_from_engine(stream, line, plain, now);
   }
   void write_back(Address line, ConstBytes plain, Cycle now, Cycle chosen);
   // When the last fill would have been ready without protection.
@@ -60,20 +56,25 @@ private:
   Engine &engine_of(Stream stream) const {
     return stream == Stream::Code && code_apart() ? *code_engine_ : *data_engine_;
   }
-  void fill_bare(const Line &line, Cycle now) {
+  [[gnu::always_inline]] Arrival fill_from_engine(Stream stream, const Line &line, Bytes plain,
+                                                  Cycle now) {
     size_t bytes = hardware.line_bytes;
-    for (uint64_t others = line.group != nullptr ? line.group->wanted : 0; others != 0;
-         others &= others - 1)
+    for (uint64_t others = line.others(); others != 0; others &= others - 1)
       bytes += hardware.line_bytes;
     bare_ready_ = bare_bus_.read(line.region, bytes, now).after(hardware.line_bytes);
+    hardware.serve(line.address, now);
+    const Arrival arrival = engine_of(stream).fill(line, plain, now);
+    if (tracing_) [[unlikely]]
+      note(stream == Stream::Code ? "fetch" : "fill", line.address, now, arrival);
+    return arrival;
   }
-  Arrival fill_from_engine(Stream stream, const Line &line, Bytes plain, Cycle now);
+  Arrival fill_through_l2(Stream stream, const Line &line, Bytes plain, Cycle now);
   void write_to_engine(Address line, ConstBytes plain, Cycle now);
   void write_l2_victims(Cycle now);
-  void note(const char *event, Address line, Cycle now, const Arrival *arrival);
+  void note(const char *event, Address line, Cycle now, std::optional<Arrival> arrival);
 
   std::unique_ptr<Engine> data_engine_, code_engine_;
-  bool code_in_place_ = false, refills_ = false;
+  bool code_in_place_ = false, tracing_ = false;
   Bus bare_bus_; // carries the lines alone, to tell which waits are for protection
   Cycle bare_ready_ = 0;
   Cycle l2_cycles_ = 0;

@@ -47,13 +47,13 @@ TEST_P(StoredImage, StreamCodeStaysCiphertextAndNeedsItsOwnBase) {
 TEST_P(StoredImage, EveryStoredBitIsChecked) {
   OffChip &off_chip = memory.off_chip();
   std::array<uint8_t, 32> line{};
+  Line place = off_chip.hardware.line_at(kRam + 0x20);
   const Footprint stored = memory.footprint(kRam + 0x20);
   for (const Bytes part : {stored.block, stored.signature}) {
     for (size_t bit = 0; bit < part.size() * 8; ++bit) {
-      off_chip.fill(Stream::Code, off_chip.hardware.line_at(kRam + 0x20), line, 0);
+      off_chip.fill(Stream::Code, place, line, 0);
       part[bit / 8] ^= 1 << (bit % 8);
-      EXPECT_THROW(off_chip.fill(Stream::Code, off_chip.hardware.line_at(kRam + 0x20), line, 0),
-                   Stop);
+      EXPECT_THROW(off_chip.fill(Stream::Code, place, line, 0), Stop);
       part[bit / 8] ^= 1 << (bit % 8);
     }
   }

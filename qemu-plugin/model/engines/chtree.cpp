@@ -3,7 +3,6 @@
 // block encryption under a 32-bit random IV for each line. Either may be used alone.
 #include "mac_cache.h"
 #include "merkle_tree.h"
-#include "sha256.h"
 
 #include <nettle/cbc.h>
 #include <nettle/nettle-meta.h>
@@ -12,26 +11,6 @@ namespace seal {
 namespace {
 
 constexpr uint32_t kLineBytes = 32, kHashBytes = 16, kArity = 2, kIvBytes = 4;
-
-Digest hash_of(ConstBytes bytes) { return load<Digest>(sha256({bytes})); }
-
-class HashTree final : public MerkleTree {
-public:
-  HashTree(Hardware &hardware, MacCache &cache)
-      : MerkleTree(
-            hardware,
-            {"chtree.node", kLineBytes, kHashBytes, kArity, divide_up(hardware.lines, kArity)},
-            cache.lines(), {.hit_cycles = cache.hit_cycles()}) {}
-
-private:
-  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
-    return hash_of(node);
-  }
-  Arrival time_arrival(const Burst &burst) override {
-    return {burst.after(kLineBytes), hardware_.hash.run(burst.after(kLineBytes))};
-  }
-  Cycle time_departure(Cycle now) override { return hardware_.hash.run(now); }
-};
 
 class ChtreeEngine final : public Engine {
 public:
@@ -42,7 +21,10 @@ public:
         written_(hardware.lines), cache_(hardware, "chtree") {
     hardware.require_line_bytes(kLineBytes);
     if (hardware.settings.flag("chtree.integrity"))
-      tree_.emplace(hardware, cache_);
+      tree_.emplace(hardware,
+                    MerkleTree::Shape{"chtree.node", kLineBytes, kHashBytes, kArity,
+                                      divide_up(hardware.lines, kArity)},
+                    cache_.lines(), MerkleTree::Policy{.hit_cycles = cache_.hit_cycles()});
   }
 
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
@@ -61,7 +43,7 @@ public:
       return arrival;
     }
     const ConstBytes stored = lines_.read(line.index);
-    if (tree_ && tree_->as_entry(hash_of(stored)) != expected)
+    if (tree_ && tree_->as_entry(HashTree::hash_of(stored)) != expected)
       hardware_.violation("wrong hash of the line", arrival.verified);
     std::ranges::copy(stored.first(kLineBytes), plain.begin());
     if (encrypts_)
@@ -83,7 +65,7 @@ public:
     }
     if (tree_) {
       hardware_.hash.run(ready);
-      tree_->set_entry(line.index, hash_of(stored), now);
+      tree_->set_entry(line.index, HashTree::hash_of(stored), now);
     }
     // The line waits for the cipher in a write buffer, and keeps no later read off the bus.
     hardware_.bus.write(line.region, stored.size(), now);

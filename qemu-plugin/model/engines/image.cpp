@@ -22,25 +22,10 @@ public:
   }
 
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
-    Arrival arrival{now, now};
-    for (Address offset = 0; offset < plain.size(); offset += part_bytes_) {
-      const Address address = line.address + offset;
-      if (const size_t index = find(address); index != kNoBlock) {
-        arrival = time(line, address, now);
-        open(index, cached(line, address), arrival.verified);
-        std::memcpy(&plain[offset], &opened_[address - code_.blocks[index]], part_bytes_);
-        if (line.group != nullptr)
-          std::ranges::copy(opened_, line.group->plain.begin());
-      }
-    }
-    return arrival;
-  }
-
-  std::optional<Arrival> refill(const Line &line, Cycle now) override {
     const size_t index = find(line.address);
-    if (part_bytes_ != hardware_.line_bytes || index == kNoBlock || !blocks_.passed(index))
-      return {};
-    return time(line, line.address, now);
+    if (line.reuse(part_bytes_ == plain.size() && index != kNoBlock && blocks_.passed(index)))
+      return time(line, line.address, now);
+    return fetch_and_open(line, plain, now);
   }
 
   uint32_t group_bytes() const override { return code_.block_bytes; }
@@ -72,6 +57,21 @@ private:
       return guess;
     const auto found = std::ranges::lower_bound(code_.blocks, block);
     return found != code_.blocks.end() && *found == block ? found - code_.blocks.begin() : kNoBlock;
+  }
+
+  [[gnu::noinline]] Arrival fetch_and_open(const Line &line, Bytes plain, Cycle now) {
+    Arrival arrival{now, now};
+    for (Address offset = 0; offset < plain.size(); offset += part_bytes_) {
+      const Address address = line.address + offset;
+      if (const size_t index = find(address); index != kNoBlock) {
+        arrival = time(line, address, now);
+        open(index, cached(line, address), arrival.verified);
+        std::memcpy(&plain[offset], &opened_[address - code_.blocks[index]], part_bytes_);
+        if (line.group != nullptr)
+          std::ranges::copy(opened_, line.group->plain.begin());
+      }
+    }
+    return arrival;
   }
 
   // A cached line passed once, so it stands for the bytes that the signer stored.

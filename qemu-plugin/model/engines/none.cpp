@@ -8,31 +8,31 @@ namespace {
 class NoEngine final : public Engine {
 public:
   explicit NoEngine(Hardware &hardware)
-      : hardware_(hardware),
-        lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes)),
+      : bus_(hardware.bus), lines_(hardware.allocate("lines", hardware.lines, hardware.line_bytes)),
         group_bytes_(hardware.settings.power_of_two("icache.fill", 16, 1024)) {}
 
+  // The burst has the line first, and then the others of its group.
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
-    read(line.index, plain.data());
-    for (uint64_t wanted = others(line); wanted != 0; wanted &= wanted - 1) {
-      const size_t number = std::countr_zero(wanted);
-      read(first_of(line) + number, &line.group->plain[number * plain.size()]);
-    }
-    return time(line, now);
-  }
+    const uint32_t first = line.index & -(group_bytes_ >> std::countr_zero(plain.size()));
+    const Burst burst = bus_.plan(line.region, now);
+    size_t bytes = plain.size();
+    for (uint64_t others = line.others(); others != 0; others &= others - 1)
+      line.group->ready[std::countr_zero(others)] = burst.after(bytes += plain.size());
+    bus_.read(line.region, bytes, now);
 
-  std::optional<Arrival> refill(const Line &line, Cycle now) override {
-    bool passed = lines_.passed(line.index);
-    for (uint64_t wanted = others(line); wanted != 0; wanted &= wanted - 1)
-      passed = passed && lines_.passed(first_of(line) + std::countr_zero(wanted));
-    return passed ? std::optional(time(line, now)) : std::nullopt;
+    std::ranges::copy(lines_.read(line.index), plain.begin());
+    for (uint64_t others = line.others(); others != 0; others &= others - 1) {
+      const size_t number = std::countr_zero(others);
+      std::ranges::copy(lines_.read(first + number), &line.group->plain[number * plain.size()]);
+    }
+    return {burst.after(plain.size()), burst.after(plain.size())};
   }
 
   uint32_t group_bytes() const override { return group_bytes_; }
 
   void write_back(const Line &line, ConstBytes plain, Cycle now) override {
     std::ranges::copy(plain, lines_.write(line.index).begin());
-    hardware_.bus.write(line.region, plain.size(), now);
+    bus_.write(line.region, plain.size(), now);
   }
 
   Footprint footprint(const Line &line, Address /*address*/) override {
@@ -40,30 +40,7 @@ public:
   }
 
 private:
-  static uint64_t others(const Line &line) {
-    return line.group != nullptr ? line.group->wanted : 0;
-  }
-  uint32_t first_of(const Line &line) const {
-    return line.index & -(group_bytes_ >> std::countr_zero(hardware_.line_bytes));
-  }
-
-  void read(uint32_t index, uint8_t *plain) {
-    std::ranges::copy(lines_.read(index), plain);
-    lines_.note_passed(index);
-  }
-
-  // The burst has the line first, and then the others of its group.
-  Arrival time(const Line &line, Cycle now) {
-    const Burst burst = hardware_.bus.plan(line.region, now);
-    size_t bytes = hardware_.line_bytes;
-    const Cycle ready = burst.after(bytes);
-    for (uint64_t wanted = others(line); wanted != 0; wanted &= wanted - 1)
-      line.group->ready[std::countr_zero(wanted)] = burst.after(bytes += hardware_.line_bytes);
-    hardware_.bus.read(line.region, bytes, now);
-    return {ready, ready};
-  }
-
-  Hardware &hardware_;
+  Bus &bus_;
   Area &lines_;
   uint32_t group_bytes_;
 };

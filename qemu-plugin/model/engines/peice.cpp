@@ -33,6 +33,8 @@ public:
         hardware_.bus.read(line.region, lines_.record_bytes(), now).after(kLineBytes) +
         read_cycles_;
     operations_ += blocks_;
+    if (line.reuse(lines_.passed(line.index)))
+      return {ready, ready};
     std::ranges::fill(plain, 0);
     for (uint32_t part = 0; written_[line.index] && part < blocks_; ++part) {
       const AesBlock block =
@@ -42,6 +44,7 @@ public:
       if (block != with_tag(line, part, payload))
         hardware_.violation("wrong tag in a block of the line", ready);
     }
+    lines_.note_passed(line.index);
     return {ready, ready};
   }
 

@@ -12,7 +12,7 @@
 namespace seal {
 namespace {
 
-constexpr uint32_t kLineBytes = 32, kMajorBytes = 7;
+constexpr uint32_t kLineBytes = 32, kMajorBytes = 7, kMostSequenceBytes = 6 * kLineBytes;
 
 // A line of sequence numbers: 16 that wrap at 16 bits, or a major one and 25 bytes under it.
 struct SequenceFormat {
@@ -81,7 +81,13 @@ public:
       }
       sequence = format_.get(sequence_line(block, now).bytes, block.slot);
     }
+    if (line.reuse(block_bytes_ == kLineBytes && blocks_.passed(block.number))) {
+      const Arrival arrival = time_read(block, line.address, 0, now);
+      write_victims(now);
+      return arrival;
+    }
     const Arrival arrival = read(block, sequence, line.address, filled_, now);
+    blocks_.note_passed(block.number);
     std::memcpy(plain.data(), &filled_[line.address - block.address], kLineBytes);
     if (const Address other = line.address ^ kLineBytes; block_bytes_ != kLineBytes)
       hardware_.neighbours.offer(other,
@@ -174,6 +180,13 @@ private:
   // Sequence numbers are signed at addresses of their own, which no block can have.
   static Address sequence_address(uint32_t index) { return (index * kLineBytes) | 1; }
 
+  Arrival time_read(const Block &block, Address wanted, uint64_t on_chip, Cycle now) {
+    const BlockCipher::Times times =
+        cipher_.time(hardware_, {block.region, block_bytes_, kLineBytes, on_chip, block.dynamic},
+                     now + translation_cycles_);
+    return {times.ready[(wanted - block.address) / kLineBytes], times.signed_at + 1};
+  }
+
   Arrival read(const Block &block, Sequence sequence, Address wanted, Plain &contents, Cycle now) {
     uint64_t on_chip = 0;
     for (Address offset = 0; offset < block_bytes_; offset += kLineBytes) {
@@ -186,10 +199,7 @@ private:
       else
         on_chip |= 1U << (offset / kLineBytes);
     }
-    const BlockCipher::Times times =
-        cipher_.time(hardware_, {block.region, block_bytes_, kLineBytes, on_chip, block.dynamic},
-                     now + translation_cycles_);
-    const Arrival arrival{times.ready[(wanted - block.address) / kLineBytes], times.signed_at + 1};
+    const Arrival arrival = time_read(block, wanted, on_chip, now);
     if (!std::ranges::equal(
             cipher_.sign(block.address, ConstBytes(contents).first(block_bytes_), sequence),
             blocks_.read(block.number, block_bytes_, kAesBytes)))
@@ -241,13 +251,14 @@ private:
     const uint32_t wanted = sequence_index(block), first = block.page * lines_per_page_;
     if (LineCache::Entry *entry = cache_.find({this, 0, wanted}))
       return *entry;
-    std::vector<uint8_t> all;
+    std::array<uint8_t, kMostSequenceBytes> all;
     std::vector<uint32_t> missing;
+    missing.reserve(lines_per_page_);
     for (uint32_t index = first; index < first + lines_per_page_; ++index) {
       const LineCache::Entry *entry = cache_.find({this, 0, index});
-      std::ranges::copy(entry != nullptr ? ConstBytes(entry->bytes).first(kLineBytes)
-                                         : sequences_.read(index),
-                        std::back_inserter(all));
+      std::memcpy(&all[size_t{index - first} * kLineBytes],
+                  entry != nullptr ? entry->bytes.data() : sequences_.read(index).data(),
+                  kLineBytes);
       if (entry == nullptr)
         missing.push_back(index);
     }
@@ -295,6 +306,7 @@ private:
   }
 
   void allocate(uint32_t number, Page &page, Cycle &now) {
+    allocated_.emplace_back(number, &page);
     for (uint32_t index = 0; index < lines_per_page_; ++index)
       std::ranges::fill(sequences_.write((number * lines_per_page_) + index), 0);
     page.root = cipher_.mac(sequence_address(number * lines_per_page_),
@@ -306,13 +318,13 @@ private:
   }
 
   void check_roots(uint32_t number, Page &page, Cycle &now) {
-    AesBlock sum{};
-    for (const auto &[other, state] : pages_)
-      xor_into(sum, state.in_tlb ? ConstBytes(state.root) : roots_.read(other));
+    unsigned __int128 sum = 0;
+    for (const auto &[other, state] : allocated_)
+      sum ^= load<unsigned __int128>(state->in_tlb ? ConstBytes(state->root) : roots_.read(other));
     const size_t bytes = (pages_.size() - tlb_.size()) * kAesBytes;
     now = hardware_.bus.read(*hardware_.ram, bytes, now).after(bytes);
     ++root_checks_;
-    if (sum != program_root_)
+    if (sum != load<unsigned __int128>(program_root_))
       hardware_.violation("wrong page roots for the block", now);
     page.root = load<AesBlock>(roots_.read(number));
   }
@@ -339,6 +351,7 @@ private:
   LineCache cache_;
   Plain filled_{};
   std::unordered_map<uint32_t, Page> pages_;
+  std::vector<std::pair<uint32_t, const Page *>> allocated_; // the same, quicker to go through
   std::deque<uint32_t> tlb_;
   size_t tlb_entries_;
   AesBlock program_root_{};

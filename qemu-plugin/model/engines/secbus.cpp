@@ -6,7 +6,6 @@
 // policy (SP), and a second entry holds its tree's root. Both tables are the master block, which
 // the master tree protects.
 #include "merkle_tree.h"
-#include "sha256.h"
 
 #include <nettle/cast128.h>
 #include <nettle/hmac.h>
@@ -31,25 +30,14 @@ struct PagePolicy {
   uint32_t number() const { return (confidentiality * 3) + integrity; }
 };
 
-Digest hash_of(ConstBytes bytes) { return load<Digest>(sha256({bytes})); }
-
-class HashTree : public MerkleTree {
+class SecBusTree : public HashTree {
 public:
-  HashTree(Hardware &hardware, const std::string &name, uint64_t entries, uint64_t roots,
-           LineCache &cache, Caches caches)
-      : MerkleTree(hardware,
-                   {name, kLineBytes, kHashBytes, kArity, divide_up(entries, kArity), roots}, cache,
-                   {.most_dirty = caches == kAlap ? cache.size() / kLineBytes / 2 : 0,
-                    .keeps_nodes = caches >= kAsap}) {}
-
-private:
-  Digest digest(uint32_t /*level*/, uint32_t /*index*/, ConstBytes node) override {
-    return hash_of(node);
-  }
-  Arrival time_arrival(const Burst &burst) override {
-    return {burst.after(kLineBytes), hardware_.hash.run(burst.after(kLineBytes))};
-  }
-  Cycle time_departure(Cycle now) override { return hardware_.hash.run(now); }
+  SecBusTree(Hardware &hardware, const std::string &name, uint64_t entries, uint64_t roots,
+             LineCache &cache, Caches caches)
+      : HashTree(hardware,
+                 {name, kLineBytes, kHashBytes, kArity, divide_up(entries, kArity), roots}, cache,
+                 {.most_dirty = caches == kAlap ? cache.size() / kLineBytes / 2 : 0,
+                  .keeps_nodes = caches >= kAsap}) {}
 };
 
 // The two tables, behind the PSPE and SP caches.
@@ -125,7 +113,7 @@ private:
     if (expected == Digest{})
       return {};
     const ConstBytes stored = lines_.read(number);
-    if (tree_.as_entry(hash_of(stored)) != expected)
+    if (tree_.as_entry(HashTree::hash_of(stored)) != expected)
       hardware_.violation("wrong security context for the line", now);
     return load<MasterLine>(stored);
   }
@@ -135,7 +123,7 @@ private:
     line[place % kArity] = value;
     std::ranges::copy(bytes_of(line), lines_.write(place / kArity).begin());
     hardware_.bus.write(*hardware_.ram, kLineBytes, now);
-    tree_.set_entry(place / kArity, hash_of(bytes_of(line)), hardware_.hash.run(now));
+    tree_.set_entry(place / kArity, HashTree::hash_of(bytes_of(line)), hardware_.hash.run(now));
   }
 
   void write_victims(Cycle now) {
@@ -149,17 +137,17 @@ private:
   Caches caches_;
   uint32_t pages_;
   Area &lines_;
-  HashTree tree_;
+  SecBusTree tree_;
   LineCache entries_, policies_;
   uint64_t &misses_;
 };
 
 // One tree for each page, each rooted in its page's slave entry.
-class PageTrees final : public HashTree {
+class PageTrees final : public SecBusTree {
 public:
   PageTrees(Hardware &hardware, uint32_t pages, LineCache &cache, Caches caches,
             MasterBlock &master)
-      : HashTree(hardware, "secbus.node", uint64_t{pages} * kPageTreeSpan, pages, cache, caches),
+      : SecBusTree(hardware, "secbus.node", uint64_t{pages} * kPageTreeSpan, pages, cache, caches),
         master_(master) {}
 
   static uint32_t number_of(const Line &line) {
@@ -230,15 +218,19 @@ public:
     }
     hardware_.bus.hold_until(verified);
 
+    cipher_operations_ += written_[line.index] ? chunks(policy) : 0;
+    if (line.reuse(lines_.passed(line.index)))
+      return {ready, verified};
     std::ranges::fill(plain, 0);
     if (written_[line.index]) {
       std::ranges::copy(lines_.read(line.index), plain.begin());
-      if (policy.integrity == kMac
-              ? !std::ranges::equal(mac(line, plain), macs_.read(line.index))
-              : policy.integrity == kHashTree && trees_.as_entry(hash_of(plain)) != expected)
+      if (policy.integrity == kMac ? !std::ranges::equal(mac(line, plain), macs_.read(line.index))
+                                   : policy.integrity == kHashTree &&
+                                         trees_.as_entry(HashTree::hash_of(plain)) != expected)
         hardware_.violation("wrong MAC or hash of the line", verified);
       transform(line, policy, plain, false);
     }
+    lines_.note_passed(line.index);
     return {ready, verified};
   }
 
@@ -248,15 +240,15 @@ public:
     written_[line.index] = true;
     std::ranges::copy(plain, stored.begin());
     transform(line, policy, stored, true);
-    now +=
-        policy.confidentiality == kClear ? 0 : cipher_cycles_ * (kLineBytes / CAST128_BLOCK_SIZE);
+    cipher_operations_ += chunks(policy);
+    now += cipher_cycles_ * chunks(policy);
     hardware_.bus.write(line.region, kLineBytes, now);
     if (policy.integrity == kMac) {
       std::ranges::copy(mac(line, stored), macs_.write(line.index).begin());
       hardware_.bus.write(*hardware_.ram, kHashBytes, hardware_.hash.run(now));
     } else if (policy.integrity == kHashTree) {
       hardware_.hash.run(now);
-      trees_.set_entry(PageTrees::number_of(line), hash_of(stored), now);
+      trees_.set_entry(PageTrees::number_of(line), HashTree::hash_of(stored), now);
       hardware_.bus.hold_until(hardware_.hash.idle_at());
     }
   }
@@ -337,12 +329,15 @@ private:
     return current_policy_;
   }
 
+  static uint32_t chunks(PagePolicy policy) {
+    return policy.confidentiality == kClear ? 0 : kLineBytes / CAST128_BLOCK_SIZE;
+  }
+
   void transform(const Line &line, PagePolicy policy, Bytes bytes, bool encrypts) {
     for (Address offset = 0; policy.confidentiality != kClear && offset < kLineBytes;
          offset += CAST128_BLOCK_SIZE) {
       uint64_t address = line.address + offset;
       const Bytes chunk = bytes.subspan(offset, CAST128_BLOCK_SIZE), tweak = bytes_of(address);
-      ++cipher_operations_;
       if (policy.confidentiality == kStreamCipher)
         cast128_encrypt(&cipher_, tweak.size(), tweak.data(), tweak.data());
       else if (!encrypts)

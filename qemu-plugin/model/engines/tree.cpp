@@ -64,16 +64,8 @@ public:
   Arrival fill(const Line &line, Bytes plain, Cycle now) override {
     const Slot &above = open(Place{0, line.index}.parent(), now);
     const Arrival arrival = time_read(line.region, plain.size(), true, above.arrival, now);
-    read({0, line.index}, above.node.counter(line.index), plain, arrival.verified);
-    write_victims();
-    return arrival;
-  }
-
-  std::optional<Arrival> refill(const Line &line, Cycle now) override {
-    if (!levels_[0].area.passed(line.index))
-      return {};
-    const Slot &above = open(Place{0, line.index}.parent(), now);
-    const Arrival arrival = time_read(line.region, hardware_.line_bytes, true, above.arrival, now);
+    if (!line.reuse(levels_[0].area.passed(line.index)))
+      read({0, line.index}, above.node.counter(line.index), plain, arrival.verified);
     write_victims();
     return arrival;
   }
