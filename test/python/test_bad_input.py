@@ -2,12 +2,14 @@
 
 import os
 import stat
+import struct
 import sys
 from pathlib import Path
 
 import pytest
 
 from seal.commands import SUMMARIES
+from seal.sealed_elf import LOAD, program_headers
 
 COMMANDS = [("install", "-o", "out"), ("verify",), ("inspect",), ("run",)]
 
@@ -65,6 +67,14 @@ def test_a_key_of_the_wrong_kind_is_named(built, tmp_path):
     assert "vendor.pub does not hold an Ed25519 public key" in built.fails(
         "verify", "--keys", tmp_path, "stream"
     )
+
+
+def test_segments_stored_at_one_address_are_refused(small):
+    plain = small.read("plain")
+    code, *_, data = (each for each in program_headers(plain) if each[0] == LOAD and each[4])
+    moved = struct.pack("<8I", *data[:3], code[3], *data[4:])
+    small.write("overlaps", plain.replace(struct.pack("<8I", *data), moved))
+    assert f"both stored at {code[3]:#010x}" in small.fails("install", "overlaps", "-o", "out")
 
 
 def test_names_stay_text(small):
