@@ -3,15 +3,18 @@
 import gc
 import importlib
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
+from functools import partial
 from typing import NoReturn
 
 from seal import interrupts
 from seal.commands import SUMMARIES
 from seal.errors import SealError
+from seal.files import TOOLCHAIN
 
 _FAILURE, _WRONG_USAGE, _CANNOT_START = 1, 2, 125
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than the imports make
+_FORMATTER = partial(RawDescriptionHelpFormatter, width=100)  # as wide as the examples
 
 _EXAMPLES = """\
 examples:
@@ -32,23 +35,39 @@ class _Parser(ArgumentParser):
         self.exit(_status(_WRONG_USAGE), f"seal: error: {message} (see `{self.prog} --help`)\n")
 
 
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        import json
+
+        versions = json.loads((TOOLCHAIN / "versions.json").read_bytes())
+        print(", ".join(f"{name} {version}" for name, version in versions.items()))
+        parser.exit()
+
+
 def _parser() -> ArgumentParser:
     parser = _Parser(
         prog="seal",
         description="Seals embedded programs, and runs them on a modelled chip.",
         epilog=_EXAMPLES,
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=_FORMATTER,
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the versions and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in SUMMARIES.items():
-        command = commands.add_parser(
-            name, help=summary, formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False
-        )
-        if sys.argv[1:2] == [name]:
-            module = importlib.import_module(f"seal.commands.{name.replace('-', '_')}")
-            command.description, command.epilog = module.__doc__, module.EXAMPLES
-            command.set_defaults(action=module.main)
-            module.add_arguments(command)
+    if (name := "".join(sys.argv[1:2])) not in SUMMARIES:
+        for name, summary in SUMMARIES.items():
+            commands.add_parser(name, help=summary)
+        parser.set_defaults(action=lambda _: parser.error("COMMAND must come first"))
+        return parser
+    module = importlib.import_module(f"seal.commands.{name.replace('-', '_')}")
+    command = commands.add_parser(
+        name,
+        description=module.__doc__,
+        epilog=module.EXAMPLES,
+        formatter_class=_FORMATTER,
+        allow_abbrev=False,
+    )
+    command.set_defaults(action=module.main)
+    module.add_arguments(command)
     return parser
 
 

@@ -1,10 +1,9 @@
 """Makes a sealed image of a checked program."""
 
-import hmac
 from typing import NamedTuple
 
 import numpy as np
-from cryptography.hazmat.primitives import hashes, keywrap
+from cryptography.hazmat.primitives import hashes, hmac, keywrap
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
@@ -64,7 +63,9 @@ def unwrap_keys(manifest: Manifest, device_key: bytes) -> ProgramKeys:
 
 def build_id_of(keys: ProgramKeys, code_and_data: bytes) -> bytes:
     """A bare hash would let anyone test guesses at the program's secrets."""
-    return hmac.digest(keys.build_id, code_and_data, "sha256")
+    build_id = hmac.HMAC(keys.build_id, hashes.SHA256())
+    build_id.update(code_and_data)
+    return build_id.finalize()
 
 
 def _encrypt_superblocks(

@@ -1,6 +1,5 @@
 """The sealed image: a manifest, the vendor's signature, and a body (docs/image-format.md)."""
 
-import hashlib
 import struct
 from enum import IntEnum
 from typing import NamedTuple
@@ -139,7 +138,12 @@ def parse_image(image: bytes) -> UnverifiedImage:
 
 
 def digest(contents: bytes) -> bytes:
-    return hashlib.sha256(contents).digest()
+    # Here, since an unprotected run needs none. hashlib would load a second OpenSSL.
+    from cryptography.hazmat.primitives import hashes
+
+    sha256 = hashes.Hash(hashes.SHA256())
+    sha256.update(contents)
+    return sha256.finalize()
 
 
 class BlockLayout:

@@ -3,10 +3,10 @@
 Pads depend only on key and address, so two images that differ in anything must not share a key.
 """
 
-import hmac
 from pathlib import Path
 
 import numpy as np
+from cryptography.hazmat.primitives import hashes, hmac
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PublicKey
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
@@ -32,10 +32,11 @@ def read_seed(path: Path) -> bytes:
 def derived_random(
     seed: bytes, program: Program, options: Options, device: X25519PublicKey
 ) -> Random:
-    key = hmac.new(seed, b"sealcc reproducible", "sha256")
+    key = hmac.HMAC(seed, hashes.SHA256())
+    key.update(b"sealcc reproducible")
     for field in FORMAT_VERSION, *program, *options, device.public_bytes_raw():
         part = field if isinstance(field, bytes) else np.asarray(field, "<i8").tobytes()
         key.update(len(part).to_bytes(8, "little"))
         key.update(part)
-    keystream = Cipher(algorithms.AES(key.digest()), modes.CTR(bytes(16))).encryptor()
+    keystream = Cipher(algorithms.AES(key.finalize()), modes.CTR(bytes(16))).encryptor()
     return lambda size: keystream.update(bytes(size))

@@ -34,12 +34,15 @@ class StreamCode:
             )
         if len(elf.record) % _ENTRY_BYTES:
             raise SealError("its record is damaged")
-        entries = np.frombuffer(elf.record, "<u4").reshape(-1, 3).astype(np.int64)
-        kinds, begins, ends = entries[np.argsort(entries[:, 1], kind="stable")].T
+        entries = np.frombuffer(elf.record, "<u4").reshape(-1, 3)
+        claims = entries[:, 0] == _START  # most of the record, and needed in no order
+        self._claimed = entries[:, 1][claims].astype(np.int64)
+        entries = entries.compress(~claims, axis=0)
+        kinds, begins, ends = entries[np.argsort(entries[:, 1], kind="stable")].T.astype(np.int64)
         code = ((kinds == _CODE) | (kinds == _CODE_WITH_SLOTS)) & (begins != ends)
         self._begins, self._ends = begins[code], ends[code]
         self._has_slots = kinds[code] == _CODE_WITH_SLOTS
-        self._claimed, self._runs_on = begins[kinds == _START], begins[kinds == _RUNS_ON]
+        self._runs_on = begins[kinds == _RUNS_ON]
         self._offsets, self._offset_bases = begins[kinds == _OFFSET], ends[kinds == _OFFSET]
         padding = (kinds == _PADDING) & (begins < ends)
         self._padding = dict(zip(begins[padding].tolist(), ends[padding].tolist(), strict=True))
@@ -144,9 +147,8 @@ class StreamCode:
 
         # The compiler branches to the end of a function for what cannot happen.
         past_padding = np.array(sorted(self._padding.values()), np.int64)
-        harmless = (among(wrong, self._ends) | among(wrong, past_padding)) & ~among(
-            wrong, self._claimed
-        )
+        harmless = among(wrong, self._ends) | among(wrong, past_padding)
+        harmless &= ~among(wrong, np.sort(self._claimed))
         for address in wrong[~harmless][:1]:
             sources = decoded.sources[decoded.targets == address]
             if len(sources):

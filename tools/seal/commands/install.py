@@ -130,6 +130,8 @@ def _protection(options: Namespace, elf: "PlainElf") -> Options:
 
 def main(options: Namespace) -> int:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy would start a thread for each core
+    # Once it has freed so large a block, glibc reuses the memory of arrays and does not unmap it.
+    bytes(30 << 20)
     from seal.install import read_program
     from seal.keys import KeyFolder, load_devices
     from seal.link_map import LinkMap
