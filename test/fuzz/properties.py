@@ -13,7 +13,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
-from seal import block_map, examine, install, intel_hex, keys, machine, run, sealed_elf
+from seal import block_map, examine, install, intel_hex, keys, machine, run, sealed_elf, superblocks
 from seal.errors import SealError
 from seal.image import make_image
 from seal.link_map import LinkMap
@@ -59,12 +59,15 @@ def text_file(contents):
 
 def plain_elf(file):
     """Whatever the signer accepts, it seals into a file that verifies."""
+    with refusal_allowed():
+        assert superblocks.as_text(superblocks.describe(file))
     for scheme in Scheme:
         try:
             elf = PlainElf(file)
             options = Options(scheme, IvScheme[install.recorded_schemes(elf)[1].upper()])
             program = install.read_program(elf, options, LinkMap(), False)
-        except SealError:
+        except SealError as error:
+            assert str(error).isprintable()
             continue
         manifest, image = make_image(
             program, options, VENDOR, DEVICE.public_key(), random.Random(0).randbytes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seal.arrays import Addresses
-from seal.errors import SealError
+from seal.errors import SealError, printable
 from seal.manifest import MAGIC, MAX_SEGMENTS
 from seal.sealed_elf import HEADER, LOAD, WRITE, find_image, program_headers
 from seal.targets import elf_machine
@@ -133,7 +133,9 @@ class PlainElf:
         for name, kind, flags, address, _, size, _ in headers:
             if flags & _LOADED_CODE == _LOADED_CODE and size and kind != _NO_BITS:
                 writable = bool(flags & _WRITABLE)
-                section = Section(_string_at(names, name), address, address + size, writable)
+                section = Section(
+                    printable(_string_at(names, name)), address, address + size, writable
+                )
                 self.executable.append(section)
             if len(self.executable) > MAX_SEGMENTS:
                 raise SealError(f"its code is in more than {MAX_SEGMENTS} sections")
@@ -201,5 +203,5 @@ class PlainElf:
         for symbol in candidates[np.lexsort((candidates["info"], candidates["value"]))][::-1]:
             name, offset = self._name_at(int(symbol["name"])), address - int(symbol["value"])
             if name and not name.startswith(("$", ".L")):
-                return f"{name}{f'+{offset:#x}' if offset else ''} ({address:#010x})"
+                return f"{printable(name)}{f'+{offset:#x}' if offset else ''} ({address:#010x})"
         return f"{address:#010x}"
