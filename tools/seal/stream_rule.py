@@ -32,6 +32,8 @@ class StreamCode:
                 "it has no record of code built with -fseal=stream",
                 f"build it with that flag and let the linker script keep .seal.record, {_OR_LINE}",
             )
+        if not elf.executable:
+            raise SealError("it has no code")
         if len(elf.record) % _ENTRY_BYTES:
             raise SealError("its record is damaged")
         entries = np.frombuffer(elf.record, "<u4").reshape(-1, 3)
