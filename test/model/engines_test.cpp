@@ -54,7 +54,7 @@ TEST(EveryEngine, GivesBackWhatWasWrittenAndNoticesAFlippedBit) {
 // With one path cached, each write evicts the other line's nodes, so counters overflow at every
 // level. The lines beside them, written or not, must come through that.
 TEST(Tree, SurvivesOverflowsAtEveryLevelAndStillNoticesAReplay) {
-  Rig rig("tree", {{"tree.cache_percent", "1"}, {"tree.cache_bytes", "0"}});
+  Rig rig("tree", {{"tree.cache_percent", "1"}, {"tree.cache_bytes", "0"}, {"shortcuts", "0"}});
   const std::array<Address, 4> beside{kRam + 32, kRam + 0x400, kRam + 0x8000, kRam + 0x100000};
   for (const Address address : beside)
     rig.write(address, 7);
@@ -77,6 +77,20 @@ TEST(Tree, SurvivesOverflowsAtEveryLevelAndStillNoticesAReplay) {
   for (size_t i = 0; i < old.size(); ++i)
     std::ranges::copy(old[i], place.metadata[i].begin());
   EXPECT_THROW(rig.read(kRam), Stop);
+}
+
+// Only one node is ever written, and its overflows meet clean neighbours in the cache.
+TEST(Tree, SealsCachedNeighboursAgainAfterAnOverflow) {
+  Rig rig("tree", {{"tree.cache_percent", "1"}, {"tree.cache_bytes", "240"}, {"shortcuts", "0"}});
+  for (Address node = 0; node < 8; ++node)
+    rig.write(kRam + (node * 1024), node);
+  for (Address step = 0; step < 2000; ++step) {
+    if (step % 7 == 0)
+      rig.write(kRam + 32, 1);
+    const Address node = 1 + (step % 7);
+    ASSERT_EQ(rig.read(kRam + (node * 1024)), node);
+  }
+  EXPECT_GE(rig.hardware.counter("tree.overflows"), 2);
 }
 
 // A burst of 4 words and the tag, then the comparison. A missing node's 6 words come first.
