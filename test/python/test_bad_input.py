@@ -38,7 +38,7 @@ def test_files_that_are_no_program(built, command):
 def test_sealed_and_plain_are_told_apart(built):
     assert "already sealed" in built.fails("install", "stream", "-o", "out")
     assert "not sealed" in built.fails("verify", "plain")
-    assert "not sealed" in built.fails("inspect", "plain")
+    assert built("seal", "inspect", "plain").stdout.startswith("a plain ELF")
     assert "invalid choice" in built.fails(
         "install", "plain", "-o", "out", "--scheme", "other", status=2
     )
