@@ -2,6 +2,7 @@
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -59,8 +60,12 @@ FunctionKey nameBlocks(Function &F) {
   const unsigned Kind = F.getContext().getMDKindID(NameKind);
   F.setMetadata(Kind, encode(F.getContext(), {Key, 0}));
   uint32_t Index = 0;
-  for (BasicBlock &Block : F)
-    Block.getTerminator()->setMetadata(Kind, encode(F.getContext(), {Key, Index++}));
+  for (BasicBlock &Block : F) {
+    MDNode *Name = encode(F.getContext(), {Key, Index++});
+    Block.getTerminator()->setMetadata(Kind, Name);
+    if (auto *Call = dyn_cast_or_null<CallInst>(Block.getTerminator()->getPrevNode()); Call != nullptr && Call->isTailCall())
+      Call->setMetadata(Kind, Name);
+  }
   return Key;
 }
 
@@ -69,8 +74,11 @@ std::optional<FunctionKey> keyOf(const Function &F) {
   return Entry ? std::optional(Entry->Function) : std::nullopt;
 }
 
+// To make a tail call, LLVM replaces a block's jump by a copy of another block's return.
 std::optional<BlockName> nameOf(const BasicBlock &Block) {
-  return decode(Block.getTerminator()->getMetadata(NameKind));
+  const Instruction *End = Block.getTerminator(), *Before = End->getPrevNode();
+  const bool TailCalls = isa<ReturnInst>(End) && Before != nullptr && Before->getMetadata(NameKind) != nullptr;
+  return decode((TailCalls ? Before : End)->getMetadata(NameKind));
 }
 
 void hideBranch(const BasicBlock &Block) {

@@ -31,9 +31,9 @@ ALWAYS_ENABLED_STATISTIC(NumConverted, "Branches converted to selects");
 namespace seal {
 namespace {
 
-cl::opt<double> JoinShare("seal-join-share", cl::Hidden, cl::init(0.15));
-cl::opt<double> ConvertPrice("seal-convert-price", cl::Hidden, cl::init(1));
-constexpr unsigned LongestSide = 16;
+/// The share of a branch's runs that also restart at its join, for want of bytes to copy that.
+constexpr double JoinShare = 0.15;
+constexpr unsigned LongestSide = 16, WidestJoin = 32;
 
 /// A branch whose ways meet again at once. Each way has a block of its own, or is the edge from
 /// Head to Join.
@@ -62,7 +62,7 @@ std::optional<Diamond> findDiamond(MachineBasicBlock &Head, const TargetInstrInf
     Found.Join = Join;
     Side = Side == Join ? &Head : Side;
   }
-  if (Found.Sides[0] == Found.Sides[1] || Found.Join == &Head || Found.Join->isEHPad())
+  if (Found.Sides[0] == Found.Sides[1] || Found.Join == &Head || Found.Join->isEHPad() || Found.Join->pred_size() > WidestJoin)
     return std::nullopt;
   return Found;
 }
@@ -102,10 +102,11 @@ class Converter {
 public:
   Converter(MachineFunction &MF, Opcodes &Known)
       : MF(MF), Instructions(*MF.getSubtarget().getInstrInfo()), Known(Known),
-        Tune(MF.getFunction()), Target(*findIsa(MF.getTarget().getTargetTriple())) {}
+        Target(*findIsa(MF.getTarget().getTargetTriple())), Price(Tuning(MF.getFunction()).price()),
+ Room(Tuning(MF.getFunction()).budget(instructionBytes() * MF.getInstructionCount())) {}
 
   /// Writes the selects, and takes them back if they do not pay.
-  bool convert(const Diamond &Found, function_ref<double()> Frequency) {
+  bool convert(const Diamond &Found, double Frequency) {
     double Cycles = 0, Unlikelier = 1;
     for (MachineBasicBlock *Side : Found.Sides) {
       const std::optional<unsigned> Length =
@@ -117,7 +118,7 @@ public:
       Unlikelier = std::min(Unlikelier, Chance);
     }
     const double BranchLength = Target.HasDelaySlots ? 1.5 : 1;
-    Cycles += BranchLength + (Tune.RestartCycles * (Unlikelier + JoinShare));
+    Cycles += BranchLength + (Tuning::restartCycles() * (Unlikelier + JoinShare));
     if (Cycles <= 0)
       return false;
 
@@ -126,17 +127,21 @@ public:
     if (!writeSelects(Found, Writer, Results))
       return false;
     Cycles -= Writer.length();
-    // Compressed instructions make up for part of their number.
-    const double Bytes =
-        (Writer.length() - BranchLength - 1) * (Target.alignment(MF.getSubtarget()) + 4) / 2;
-    if (Cycles <= 0 || (Bytes > 0 && (Tuning::growth(MF.getFunction()) == 0 ||
-                                      Cycles * Frequency() < Bytes * Tune.Price * ConvertPrice)))
+    const double Bytes = (Writer.length() - BranchLength - 1) * instructionBytes();
+    if (Cycles <= 0 || (Bytes > 0 && (Bytes > Room || Cycles * Frequency < Bytes * Price)))
       return false;
+    Room -= Bytes;
+    Spent += Bytes;
     commit(Found, Writer, Results);
     return true;
   }
 
+double spent() const { return Spent; }
+
 private:
+  /// About half of all instructions have a short form, if the ISA has any.
+  double instructionBytes() const { return (Target.alignment(MF.getSubtarget()) + 4) / 2.0; }
+
   static double chance(const MachineBasicBlock &From, const MachineBasicBlock *To) {
     return static_cast<double>(
                From.getSuccProbability(find(From.successors(), To)).getNumerator()) /
@@ -187,7 +192,7 @@ private:
     Writer.appendTo(Head);
     Head.addSuccessor(&Join, BranchProbability::getOne());
     Instructions.insertUnconditionalBranch(Head, &Join, Place);
-    if (Join.pred_size() == 1 && !isEnteredFromElsewhere(Join) &&
+    if (Join.pred_size() == 1 && !isEnteredFromElsewhere(Join) && !Join.sizeWithoutDebugLargerThan(2 * LongestSide) &&
         (Join.succ_empty() || Head.isLayoutSuccessor(&Join) || !Join.canFallThrough()))
       absorb(Head, Join);
   }
@@ -228,8 +233,8 @@ private:
   MachineFunction &MF;
   const TargetInstrInfo &Instructions;
   Opcodes &Known;
-  const Tuning Tune;
   const Isa &Target;
+  double Price, Room, Spent = 0;
 };
 
 struct ConvertBranches : SealPass {
@@ -257,7 +262,7 @@ struct ConvertBranches : SealPass {
       const std::optional<Diamond> Found = findDiamond(*Head, Instructions);
       const DebugLoc Place = Head->findBranchDebugLoc();
       if (!Found || !Function.convert(
-                        *Found, [&] { return Frequencies.getBlockFreqRelativeToEntryBlock(Head); }))
+                        *Found, Frequencies.getBlockFreqRelativeToEntryBlock(Head)))
         continue;
       ++Converted;
       remarks().emit([&] {
@@ -265,6 +270,7 @@ struct ConvertBranches : SealPass {
                << ore::NV("Function", MF.getName()) << ": converted a branch to selects";
       });
     }
+    Tuning(MF.getFunction()).spend(Function.spent());
     NumConverted += Converted;
     return Converted != 0;
   }

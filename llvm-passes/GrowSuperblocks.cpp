@@ -33,6 +33,9 @@ ALWAYS_ENABLED_STATISTIC(NumCopiedBytes, "Bytes in those copies");
 namespace seal {
 namespace {
 
+/// In successors, whose edges would be copied with it.
+constexpr unsigned WidestCopy = 256;
+
 /// How a block ends, if its branches can be rewritten.
 struct Ending {
   /// Where the condition leads, and where its failing does. Without one, only the first is set.
@@ -72,7 +75,7 @@ bool isFussyAssembly(const MachineInstr &Instruction) {
 }
 
 bool isCopyable(const MachineBasicBlock &Block) {
-  return !holdsPrologue(Block) && none_of(Block, [](const MachineInstr &Each) {
+  return Block.succ_size() <= WidestCopy && !holdsPrologue(Block) && none_of(Block, [](const MachineInstr &Each) {
     return (Each.isNotDuplicable() && !Each.isCFIInstruction()) || isFussyAssembly(Each);
   });
 }
@@ -106,14 +109,14 @@ public:
   }
 
   std::vector<Trace> plan(const Tuning &Tune) const {
-    uint64_t Bytes = 0;
+    double Bytes = 0;
     for (const PlanBlock &Block : Blocks)
       Bytes += Block.Bytes;
     const unsigned Delay = Target.HasDelaySlots ? 1 : 0;
     std::vector<Trace> Traces = planTraces(
-        Blocks, {Tune.RestartCycles, 1 + (FilledShare * Delay),
+        Blocks, {Tuning::restartCycles(), 1 + (FilledShare * Delay),
                  Target.alignment(MF.getSubtarget()) + (DelaySlotBytes * Delay) + slotBytes(),
-                 Target.ConditionalReach * 7 / 4, Tune.Price,
+                 Target.ConditionalReach * 7 / 8, Tune.price(),
                  static_cast<uint64_t>(std::min(Tune.budget(Bytes), 1e9))});
     auto Front = Traces.begin() + 1;
     for (auto Each = Front; Each != Traces.end(); ++Each)

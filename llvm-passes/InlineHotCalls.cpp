@@ -30,8 +30,8 @@ ALWAYS_ENABLED_STATISTIC(NumInlined, "Hot calls inlined");
 namespace seal {
 namespace {
 
-cl::opt<double> InlineShare("seal-inline-share", cl::Hidden, cl::init(0.5));
-cl::opt<double> InlinePrice("seal-inline-price", cl::Hidden, cl::init(2));
+/// Inlining may take this share of a budget. Its bytes are a guess, so they cost more.
+constexpr double InlineShare = 0.5, InlinePrice = 2;
 constexpr double BytesPerInstruction = 4;
 // Saving registers, passing arguments, the call and the return.
 constexpr double CallInstructions = 6;
@@ -54,16 +54,16 @@ public:
   explicit Inliner(FunctionAnalysisManager &Analyses) : Analyses(Analyses) {}
 
   void inlineInto(Function &Caller) {
-    const Tuning Tune(Caller);
-    const double Saved = (2 * Tune.RestartCycles) + CallInstructions;
+    Tuning Tune(Caller);
+    const double Saved = (2 * Tuning::restartCycles()) + CallInstructions;
     double Spent = 0;
     bool Changed = false;
     for (const HotCall &Each : findCalls(Caller)) {
       Function &Callee = *Each.Call->getCalledFunction();
       // The callee's budget is for its hot code, which moves with its calls.
-      const double Moved = Tuning(Callee).budget(0) * std::min(Each.Count / callsOf(Callee), 1.0);
-      if (Saved * Each.worth() < InlinePrice * Tune.Price * callsOf(Caller) ||
-          Spent + Each.Bytes > InlineShare * (Spent + Tune.budget(0) + Moved))
+      const double Moved = Tuning(Callee).budget() * std::min(Each.Count / callsOf(Callee), 1.0);
+      if (Saved * Each.worth() < InlinePrice * Tune.price() * callsOf(Caller) ||
+          Spent + Each.Bytes > InlineShare * (Spent + Tune.budget() + Moved))
         continue;
       OptimizationRemark Remark(DEBUG_TYPE, "Inlined", Each.Call);
       InlineFunctionInfo Info(nullptr, nullptr, nullptr, nullptr, /*UpdateProfile=*/false);
@@ -73,8 +73,8 @@ public:
           .emit(Remark << ore::NV("Function", Caller.getName()) << ": inlined a hot call of "
                        << ore::NV("Callee", Callee.getName()));
       Callee.setEntryCount(static_cast<uint64_t>(std::max(callsOf(Callee) - Each.Count, 1.0)));
-      Tuning::addToBudget(Callee, -Moved);
-      Tuning::addToBudget(Caller, Moved - Each.Bytes);
+      Tuning(Callee).spend(Moved);
+      Tune.spend(Each.Bytes - Moved);
       Spent += Each.Bytes;
       Changed = true;
       ++NumInlined;

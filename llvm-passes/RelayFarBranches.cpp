@@ -80,6 +80,7 @@ struct RelayFarBranches : SealPass {
     const TargetInstrInfo &Instructions = *MF.getSubtarget().getInstrInfo();
     const Layout Before(MF);
     DenseMap<std::pair<MachineBasicBlock *, MachineBasicBlock *>, MachineBasicBlock *> Relays;
+    Gap Made{0, nullptr};
     unsigned Relayed = 0;
     for (MachineBasicBlock &Block : MF) {
       MachineBasicBlock *To = nullptr, *Otherwise = nullptr;
@@ -88,13 +89,21 @@ struct RelayFarBranches : SealPass {
           Condition.empty() || Otherwise != nullptr ||
           Block.getSuccProbability(find(Block.successors(), To)) >= BranchProbability(1, 2))
         continue;
+      const DebugLoc Place = Block.findBranchDebugLoc();
       const int64_t Offset = Before.Spans.lookup(&Block).second;
-      MachineBasicBlock *After = Before.gapNear(Offset, Reach);
-      if (After == nullptr || std::abs(Before.Spans.lookup(To).first - Offset) < Reach)
+      if (std::abs(Before.Spans.lookup(To).first - Offset) < Reach)
         continue;
+      MachineBasicBlock *After = Before.gapNear(Offset, Reach);
+      if (After == nullptr && Offset - Made.Offset < Reach)
+        After = Made.After;
+      if (After == nullptr) { // one restart then makes a gap for the branches that follow too
+        Instructions.removeBranch(Block);
+        Instructions.insertBranch(Block, To, Block.getNextNode(), Condition, Place);
+        Made = {Offset, After = &Block};
+      }
       MachineBasicBlock *&Relay = Relays[{After, To}];
       if (Relay == nullptr)
-        Relay = makeRelay(*After, *To, Block.findBranchDebugLoc());
+        Relay = makeRelay(*After, *To, Place);
       Block.ReplaceUsesOfBlockWith(To, Relay);
       ++Relayed;
     }

@@ -1,60 +1,73 @@
+// The constants here were chosen on the tuning half of the workloads; see docs/tuning.md.
+
 #include "Tuning.h"
 
 #include "Options.h"
+
+#include <cmath>
 
 using namespace llvm;
 
 namespace seal {
 namespace {
 
-cl::opt<double> GrowthOption("seal-growth", cl::Hidden, cl::init(0.25));
-cl::opt<double> PriceOption("seal-price", cl::Hidden, cl::init(0.1));
-cl::opt<unsigned> AllowanceOption("seal-allowance", cl::Hidden, cl::init(128));
+constexpr double MostGrowth = 0.25, GrowthPerRestartCycle = 0.04, ShareAtOs = 0.25;
+/// A function counts as this much larger, so that a small one has room to unroll its loop.
+constexpr double AllowanceBytes = 640;
+/// Without a profile. Where there is a cache, a byte also costs misses.
+constexpr double Price = 0.35, PriceWithCache = 0.6;
 
-constexpr StringLiteral BudgetAttribute = "seal-budget", PriceAttribute = "seal-price";
+// The passes run one after another, so what they know of a function is kept on it.
+constexpr StringLiteral Allotted = "seal-allotted", Spent = "seal-spent", PriceOverRun = "seal-price";
 
-double restartCycles() { return CostsOption.empty() ? 1 : CostsOption[0]; }
-
-std::optional<double> attribute(const Function &F, StringRef Name) {
-  double Value = 0;
-  return !F.hasFnAttribute(Name) || F.getFnAttribute(Name).getValueAsString().getAsDouble(Value)
-             ? std::nullopt
-             : std::optional(Value);
+/// One of the figures that `seal costs` prints. Without them, those of `default` hold.
+unsigned cost(size_t Index) {
+  constexpr std::array OfDefault{1U, 4096U};
+  return Index < CostsOption.size() ? CostsOption[Index] : OfDefault[Index];
 }
 
 } // namespace
-
-Tuning::Tuning(const Function &F) : RestartCycles(restartCycles()), Price(PriceOption), F(F) {
-  if (const std::optional<double> OverRun = attribute(F, PriceAttribute)) {
-    Price = *OverRun;
-    const auto Calls = F.getEntryCount();
-    Price /= Calls ? std::max(static_cast<double>(Calls->getCount()), 1e-9) : 1;
-  }
-}
 
 bool Tuning::appliesTo(const Function &F) {
   return SchemeOption == Scheme::Stream && SuperblockOption == SuperblockMode::Grow &&
          !F.hasOptNone();
 }
 
-double Tuning::growth(const Function &F) {
+double Tuning::restartCycles() { return cost(0); }
+
+double Tuning::growth() const {
   if (F.hasMinSize())
     return 0;
-  return GrowthOption * std::min(restartCycles() / 18, 1.0) / (F.hasOptSize() ? 4 : 1);
+  return std::min(GrowthPerRestartCycle * restartCycles(), MostGrowth) * (F.hasOptSize() ? ShareAtOs : 1);
 }
 
-void Tuning::allot(Function &F, double Bytes, double Price) {
-  F.addFnAttr(BudgetAttribute, std::to_string(Bytes));
-  F.addFnAttr(PriceAttribute, std::to_string(Price));
+double Tuning::price() const {
+  const std::optional<double> OverRun = recall(PriceOverRun);
+  const std::optional<Function::ProfileCount> Calls = F.getEntryCount();
+  if (!OverRun || !Calls)
+    return cost(1) != 0 ? PriceWithCache : Price;
+  return Calls->getCount() != 0 ? *OverRun / static_cast<double>(Calls->getCount()) : HUGE_VAL;
 }
 
-void Tuning::addToBudget(Function &F, double Bytes) {
-  F.addFnAttr(BudgetAttribute, std::to_string(std::max(Tuning(F).budget(0) + Bytes, 0.0)));
+double Tuning::budget(double FunctionBytes) const {
+  const double Whole = recall(Allotted).value_or(growth() * (FunctionBytes + AllowanceBytes));
+  return std::max(Whole - recall(Spent).value_or(0), 0.0);
 }
 
-double Tuning::budget(uint64_t FunctionBytes) const {
-  return attribute(F, BudgetAttribute)
-      .value_or(growth(F) * (static_cast<double>(FunctionBytes) + 4.0 * AllowanceOption));
+void Tuning::allot(double Bytes, double Cycles) {
+  F.addFnAttr(Allotted, std::to_string(Bytes));
+  F.addFnAttr(PriceOverRun, std::to_string(Cycles));
+}
+
+void Tuning::spend(double Bytes) {
+  F.addFnAttr(Spent, std::to_string(recall(Spent).value_or(0) + Bytes));
+}
+
+std::optional<double> Tuning::recall(StringRef Attribute) const {
+  double Value = 0;
+  if (!F.hasFnAttribute(Attribute) || F.getFnAttribute(Attribute).getValueAsString().getAsDouble(Value))
+    return std::nullopt;
+  return Value;
 }
 
 } // namespace seal

@@ -1,33 +1,33 @@
-// What `grow` weighs: the cycles that the machine charges, against the bytes that a function may
-// add.
+// What `grow` weighs: the cycles that the machine charges, against the bytes that a function adds.
 #pragma once
 
 #include "llvm/IR/Function.h"
 
 namespace seal {
 
-struct Tuning {
-  explicit Tuning(const llvm::Function &F);
+class Tuning {
+public:
+  explicit Tuning(llvm::Function &F) : F(F) {}
 
   /// Whether `grow` works on this function at all.
   static bool appliesTo(const llvm::Function &F);
+  static double restartCycles();
+
   /// The share by which code may grow, at the function's level of optimisation.
-  static double growth(const llvm::Function &F);
-
-  /// Sets, from a profile, the bytes that it may add, and the cycles of the whole run that each
-  /// must save.
-  static void allot(llvm::Function &F, double Bytes, double Price);
-  static void addToBudget(llvm::Function &F, double Bytes);
-
-  /// The bytes that it may add: those allotted, or else a share of its own.
-  double budget(uint64_t FunctionBytes) const;
-
-  double RestartCycles;
+  double growth() const;
   /// The cycles that one added byte must save in one call of the function.
-  double Price;
+  double price() const;
+  /// The bytes that it may still add: of those allotted, or else of a share of its own.
+  double budget(double FunctionBytes = 0) const;
+
+  /// A profile decides the budget, and the cycles of the whole run that a byte must save.
+  void allot(double Bytes, double Cycles);
+  void spend(double Bytes);
 
 private:
-  const llvm::Function &F;
+  std::optional<double> recall(llvm::StringRef Attribute) const;
+
+  llvm::Function &F;
 };
 
 } // namespace seal

@@ -26,7 +26,8 @@ ALWAYS_ENABLED_STATISTIC(NumStale, "Functions that have changed since the profil
 namespace seal {
 namespace {
 
-cl::opt<double> Elasticity("seal-elasticity", cl::Hidden, cl::init(0.05));
+/// To be worth it, 1% more code must save this much of 1% of the time.
+constexpr double Elasticity = 0.05;
 
 // Copying a loop k times leaves 1/k of its restarts. The sum of those is least when each loop's
 // bytes go by the root of its time and size.
@@ -47,7 +48,8 @@ public:
   }
 
   void giveTo(Function &F, const FunctionProfile &Counts) const {
-    Tuning::allot(F, Tuning::growth(F) * BytesPerClaim * claimOf(Counts), Price);
+    Tuning Tune(F);
+    Tune.allot(Tune.growth() * BytesPerClaim * claimOf(Counts), Price);
   }
 
 private:
