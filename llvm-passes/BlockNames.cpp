@@ -63,7 +63,8 @@ FunctionKey nameBlocks(Function &F) {
   for (BasicBlock &Block : F) {
     MDNode *Name = encode(F.getContext(), {Key, Index++});
     Block.getTerminator()->setMetadata(Kind, Name);
-    if (auto *Call = dyn_cast_or_null<CallInst>(Block.getTerminator()->getPrevNode()); Call != nullptr && Call->isTailCall())
+    if (auto *Call = dyn_cast_or_null<CallInst>(Block.getTerminator()->getPrevNode());
+        Call != nullptr && Call->isTailCall())
       Call->setMetadata(Kind, Name);
   }
   return Key;
@@ -77,7 +78,8 @@ std::optional<FunctionKey> keyOf(const Function &F) {
 // To make a tail call, LLVM replaces a block's jump by a copy of another block's return.
 std::optional<BlockName> nameOf(const BasicBlock &Block) {
   const Instruction *End = Block.getTerminator(), *Before = End->getPrevNode();
-  const bool TailCalls = isa<ReturnInst>(End) && Before != nullptr && Before->getMetadata(NameKind) != nullptr;
+  const bool TailCalls =
+      isa<ReturnInst>(End) && Before != nullptr && Before->getMetadata(NameKind) != nullptr;
   return decode((TailCalls ? Before : End)->getMetadata(NameKind));
 }
 

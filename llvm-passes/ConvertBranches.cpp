@@ -62,7 +62,8 @@ std::optional<Diamond> findDiamond(MachineBasicBlock &Head, const TargetInstrInf
     Found.Join = Join;
     Side = Side == Join ? &Head : Side;
   }
-  if (Found.Sides[0] == Found.Sides[1] || Found.Join == &Head || Found.Join->isEHPad() || Found.Join->pred_size() > WidestJoin)
+  if (Found.Sides[0] == Found.Sides[1] || Found.Join == &Head || Found.Join->isEHPad() ||
+      Found.Join->pred_size() > WidestJoin)
     return std::nullopt;
   return Found;
 }
@@ -103,7 +104,7 @@ public:
   Converter(MachineFunction &MF, Opcodes &Known)
       : MF(MF), Instructions(*MF.getSubtarget().getInstrInfo()), Known(Known),
         Target(*findIsa(MF.getTarget().getTargetTriple())), Price(Tuning(MF.getFunction()).price()),
- Room(Tuning(MF.getFunction()).budget(instructionBytes() * MF.getInstructionCount())) {}
+        Room(Tuning(MF.getFunction()).budget(instructionBytes() * MF.getInstructionCount())) {}
 
   /// Writes the selects, and takes them back if they do not pay.
   bool convert(const Diamond &Found, double Frequency) {
@@ -136,7 +137,7 @@ public:
     return true;
   }
 
-double spent() const { return Spent; }
+  double spent() const { return Spent; }
 
 private:
   /// About half of all instructions have a short form, if the ISA has any.
@@ -192,7 +193,8 @@ private:
     Writer.appendTo(Head);
     Head.addSuccessor(&Join, BranchProbability::getOne());
     Instructions.insertUnconditionalBranch(Head, &Join, Place);
-    if (Join.pred_size() == 1 && !isEnteredFromElsewhere(Join) && !Join.sizeWithoutDebugLargerThan(2 * LongestSide) &&
+    if (Join.pred_size() == 1 && !isEnteredFromElsewhere(Join) &&
+        !Join.sizeWithoutDebugLargerThan(2 * LongestSide) &&
         (Join.succ_empty() || Head.isLayoutSuccessor(&Join) || !Join.canFallThrough()))
       absorb(Head, Join);
   }
@@ -261,8 +263,7 @@ struct ConvertBranches : SealPass {
     for (MachineBasicBlock *Head : SmallVector<MachineBasicBlock *>(post_order(&MF))) {
       const std::optional<Diamond> Found = findDiamond(*Head, Instructions);
       const DebugLoc Place = Head->findBranchDebugLoc();
-      if (!Found || !Function.convert(
-                        *Found, Frequencies.getBlockFreqRelativeToEntryBlock(Head)))
+      if (!Found || !Function.convert(*Found, Frequencies.getBlockFreqRelativeToEntryBlock(Head)))
         continue;
       ++Converted;
       remarks().emit([&] {

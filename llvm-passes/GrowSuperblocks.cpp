@@ -75,9 +75,10 @@ bool isFussyAssembly(const MachineInstr &Instruction) {
 }
 
 bool isCopyable(const MachineBasicBlock &Block) {
-  return Block.succ_size() <= WidestCopy && !holdsPrologue(Block) && none_of(Block, [](const MachineInstr &Each) {
-    return (Each.isNotDuplicable() && !Each.isCFIInstruction()) || isFussyAssembly(Each);
-  });
+  return Block.succ_size() <= WidestCopy && !holdsPrologue(Block) &&
+         none_of(Block, [](const MachineInstr &Each) {
+           return (Each.isNotDuplicable() && !Each.isCFIInstruction()) || isFussyAssembly(Each);
+         });
 }
 
 class Grower {

@@ -18,7 +18,8 @@ constexpr double AllowanceBytes = 640;
 constexpr double Price = 0.35, PriceWithCache = 0.6;
 
 // The passes run one after another, so what they know of a function is kept on it.
-constexpr StringLiteral Allotted = "seal-allotted", Spent = "seal-spent", PriceOverRun = "seal-price";
+constexpr StringLiteral Allotted = "seal-allotted", Spent = "seal-spent",
+                        PriceOverRun = "seal-price";
 
 /// One of the figures that `seal costs` prints. Without them, those of `default` hold.
 unsigned cost(size_t Index) {
@@ -38,7 +39,8 @@ double Tuning::restartCycles() { return cost(0); }
 double Tuning::growth() const {
   if (F.hasMinSize())
     return 0;
-  return std::min(GrowthPerRestartCycle * restartCycles(), MostGrowth) * (F.hasOptSize() ? ShareAtOs : 1);
+  return std::min(GrowthPerRestartCycle * restartCycles(), MostGrowth) *
+         (F.hasOptSize() ? ShareAtOs : 1);
 }
 
 double Tuning::price() const {
@@ -65,7 +67,8 @@ void Tuning::spend(double Bytes) {
 
 std::optional<double> Tuning::recall(StringRef Attribute) const {
   double Value = 0;
-  if (!F.hasFnAttribute(Attribute) || F.getFnAttribute(Attribute).getValueAsString().getAsDouble(Value))
+  if (!F.hasFnAttribute(Attribute) ||
+      F.getFnAttribute(Attribute).getValueAsString().getAsDouble(Value))
     return std::nullopt;
   return Value;
 }

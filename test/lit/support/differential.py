@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import traceback
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,11 @@ import lit.Test
 
 ROOT = Path(__file__).resolve().parents[3]
 LEVELS = "-O0", "-O2", "-Oz"
+# Each test is grown in one of these ways. The costs are those of `hiscock`, given so that the usual
+# libraries serve.
+GROWN = "-mllvm", "-seal-costs=18,0"
+PROFILED = "-fseal-profile=profile"
+TUNINGS = (), GROWN, (*GROWN, PROFILED)
 CYCLE_LIMIT = 124
 CPU_LIMIT = "prlimit", "--cpu=30"  # stock Clang takes many minutes over a few tests
 
@@ -23,7 +29,7 @@ def seal(*arguments):
     if "seal.cli" not in sys.modules:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         sys.path.insert(0, str(ROOT / "build/lib/seal"))
-    from seal import cli, install, run  # noqa: F401
+    from seal import cli, install, profile, run  # noqa: F401
 
     child = os.fork()
     if child == 0:
@@ -52,17 +58,20 @@ def build(target, arguments, output, prefix=()):
     return f"{shlex.join(command)}\n{result.stderr}" if result.returncode else None
 
 
-def compare(target, arguments, max_cycles):
+def compare(target, arguments, max_cycles, tuning):
     """Why the program fails plain, or None. Raises if it fails only when sealed."""
     if errors := build(target, arguments, "plain", CPU_LIMIT):
         return "does not link" if "ld.lld: error" in errors else "Clang does not compile it"
-    status, expected, _ = seal("run", "--unprotected", f"--max-cycles={max_cycles}", "plain")
+    training = ["--profile=profile"] if PROFILED in tuning else []
+    status, expected, _ = seal(
+        "run", "--unprotected", f"--max-cycles={max_cycles}", *training, "plain"
+    )
     if status != 0:
         return "runs too long" if status == CYCLE_LIMIT else "fails when run"
 
     # `line` changes no code, so the plain program serves.
     status, _, errors = seal("install", "plain", "--scheme=line", "-o", "line")
-    if errors := errors or build(target, ["-fseal=stream", *arguments], "stream"):
+    if errors := errors or build(target, ["-fseal=stream", *tuning, *arguments], "stream"):
         raise MismatchError(errors)
     for scheme in "line", "stream":
         status, output, errors = seal("run", f"--max-cycles={max_cycles * 50}", scheme)
@@ -100,7 +109,8 @@ class Torture:
             *self.OPTIONS.findall(" ".join(directives)),
             str(source),
         ]
-        return {level: compare(target, [level, *flags], 4 * 10**9) for level in LEVELS}
+        tuning = TUNINGS[zlib.crc32(name.encode()) % len(TUNINGS)]
+        return {level: compare(target, [level, *flags], 4 * 10**9, tuning) for level in LEVELS}
 
 
 class Csmith:
@@ -113,12 +123,16 @@ class Csmith:
         # Some programs never end, so a test takes the first of its seeds whose program does.
         level = LEVELS[int(name) % len(LEVELS)]
         iv = f"-fseal-iv={'mixed' if int(name) % 4 == 3 else 'pc'}"
+        tuning = TUNINGS[int(name) // len(LEVELS) % len(TUNINGS)]
         for seed in range(int(name), 20 * self.COUNT, self.COUNT):
             subprocess.run(
                 ["csmith", "--seed", str(seed), "--max-funcs", "5", "-o", "program.c"], check=True
             )
             reason = compare(
-                target, [level, iv, "-idirafter", "/usr/include/csmith", "program.c"], 3 * 10**7
+                target,
+                [level, iv, "-idirafter", "/usr/include/csmith", "program.c"],
+                3 * 10**7,
+                tuning,
             )
             if reason is None:
                 return {level: None}
