@@ -27,6 +27,10 @@
 // RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir && %{grow} -O2 -save-stats
 // RUN: grep '"seal-grow.NumCopies": [1-9]' grow.stats
 
+// The plugin knows the costs of `default` by heart, so that the usual compile need not ask.
+// RUN: %{grow} -O2 -fseal-tune=default -o %t.o && echo > %t.toml
+// RUN: %{grow} -O2 -fseal-tune=%t.toml -o %t.asked.o && cmp %t.o %t.asked.o
+
 // RUN: exits-with 1 %{grow} -fseal-tune=nonesuch -o %t.o | grep 'there is no machine nonesuch'
 
 #include <stdio.h>
