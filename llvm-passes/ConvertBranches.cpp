@@ -31,6 +31,8 @@ ALWAYS_ENABLED_STATISTIC(NumConverted, "Branches converted to selects");
 namespace seal {
 namespace {
 
+cl::opt<bool> SelectsOption("seal-selects", cl::init(true), cl::Hidden, cl::desc("Turn off to see what converting branches gives"));
+
 /// The share of a branch's runs that also restart at its join, for want of bytes to copy that.
 constexpr double JoinShare = 0.15;
 constexpr unsigned LongestSide = 16, WidestJoin = 32;
@@ -252,7 +254,7 @@ struct ConvertBranches : SealPass {
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     const TargetInstrInfo &Instructions = *MF.getSubtarget().getInstrInfo();
-    if (!Tuning::appliesTo(MF.getFunction()) ||
+    if (!SelectsOption || !Tuning::appliesTo(MF.getFunction()) ||
         none_of(MF, [&](MachineBasicBlock &Block) { return findDiamond(Block, Instructions); }))
       return false;
     const MachineBlockFrequencyInfo &Frequencies =

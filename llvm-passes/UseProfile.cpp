@@ -89,7 +89,7 @@ PreservedAnalyses UseProfile::run(Module &M, ModuleAnalysisManager &Analyses) {
       setBranchWeights(*F, Found->second);
       Shares.giveTo(*F, Found->second);
       ++NumProfiled;
-    } else if (Whole->knowsName(Key)) {
+    } else if (Whole->knowsName(Key) && !F->isWeakForLinker()) { // or another file's may have run
       Stale.push_back(F);
     }
   }
