@@ -31,7 +31,8 @@ ALWAYS_ENABLED_STATISTIC(NumConverted, "Branches converted to selects");
 namespace seal {
 namespace {
 
-cl::opt<bool> SelectsOption("seal-selects", cl::init(true), cl::Hidden, cl::desc("Turn off to see what converting branches gives"));
+cl::opt<bool> SelectsOption("seal-selects", cl::init(true), cl::Hidden,
+                            cl::desc("Turn off to see what converting branches gives"));
 
 /// The share of a branch's runs that also restart at its join, for want of bytes to copy that.
 constexpr double JoinShare = 0.15;
