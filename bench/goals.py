@@ -99,7 +99,7 @@ def compiler_goals(runs: Runs) -> Iterable[list[str]]:
 
 
 def front_end_goals(runs: Runs) -> Iterable[list[str]]:
-    yield goal("B. `stream` on `default`", runs.overhead("stream"), 0.045, percent)
+    yield goal("B. `stream` on `default`", runs.against_best_baseline("stream"), 0.045, percent)
     yield goal("its worst program", runs.most("stream", "overhead"), 0.15, percent)
     growth = runs.ratio("stream", "code_bytes", "line", "code_bytes")
     yield goal("code over the plain build", growth, 0.1, percent)

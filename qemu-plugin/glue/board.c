@@ -3,6 +3,7 @@
 #include "qemu/osdep.h"
 
 #include "board.h"
+#include "cpu.h"
 #include "exec/address-spaces.h"
 #include "gdbstub/syscalls.h"
 #include "hooks.h"
@@ -22,7 +23,9 @@ static void device_write(void *opaque, hwaddr offset, uint64_t value, unsigned s
 {
     const SealRegion *region = opaque;
 
-    seal_model_device_write(region->address + offset, value);
+    if (seal_model_device_write(region->address + offset, value) == SEAL_BREAK) {
+        cpu_interrupt(current_cpu, CPU_INTERRUPT_DEBUG);
+    }
 }
 
 static const MemoryRegionOps device_ops = {

@@ -7,6 +7,8 @@
 namespace seal {
 namespace {
 
+constexpr int kAborted = 134;
+
 Session *session;
 Chip *chip;
 SealRestart *restart_instruction;
@@ -29,11 +31,12 @@ template <class Call> [[gnu::always_inline]] inline auto guarded(Call call) {
 }
 
 [[gnu::cold]] SealAction show_to_debugger(const Stop &stop) {
-  if (!session->debugger || !stop.address)
+  if (!session->debugger || (!stop.address && stop.status != kAborted))
     finish(stop);
-  std::fprintf(stderr, "seal: stopped in the debugger: %s\n", stop.message.c_str());
+  std::fprintf(stderr, "seal: stopped in the debugger: %s\n",
+               stop.address ? stop.message.c_str() : "abort");
   session->shown = stop;
-  chip->core.halt(false);
+  chip->core.halt(!stop.address);
   chip->core.set_alarm(0); // so that the next entry is attended to
   return SEAL_BREAK;
 }
@@ -100,7 +103,7 @@ const SealBoard *start(std::string_view isa_name) {
   }
   static const SealBoard board{.entry = chip->program.entry,
                                .modelled = chip->settings.flag("modelled"),
-                               .debugged = session->debugger.has_value(),
+                               .debugged = session->debugger != nullptr,
                                .lifeline = kLifeline,
                                .regions = regions.data(),
                                .region_count = regions.size(),
@@ -146,8 +149,11 @@ uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base) {
 
 uint32_t seal_model_device_read(uint32_t address) { return chip->host.read(address); }
 
-void seal_model_device_write(uint32_t address, uint32_t value) {
-  guarded([&] { chip->host.write(address, value); });
+SealAction seal_model_device_write(uint32_t address, uint32_t value) {
+  return seal::stoppable([&] {
+    chip->host.write(address, value);
+    return SEAL_CONTINUE;
+  });
 }
 
 uint64_t seal_model_instructions() { return chip->core.counts().instructions; }
@@ -161,14 +167,14 @@ void seal_model_idle() {
 bool seal_model_debug_access(uint32_t address, uint8_t *bytes, size_t size, bool store,
                              uint32_t base) {
   return guarded([&] {
-    seal::Debugger &debugger = seal::session->debugger.value();
+    seal::Debugger &debugger = *seal::session->debugger;
     debugger.confirm(base);
     return store ? debugger.write(address, {bytes, size}) : debugger.read(address, {bytes, size});
   });
 }
 
 uint32_t seal_model_debug_base(uint32_t new_pc, uint32_t base) {
-  seal::Debugger &debugger = seal::session->debugger.value();
+  seal::Debugger &debugger = *seal::session->debugger;
   debugger.confirm(base);
   return debugger.base_of(new_pc);
 }

@@ -7,8 +7,8 @@
 // writes its time to the table, and the times order the ways when one must go.
 #pragma once
 
+#include "regions.h"
 #include "seal_model.h"
-#include "types.h"
 
 #include <algorithm>
 #include <bit>
@@ -94,15 +94,19 @@ public:
     if (entry.read_tag != kNoLine) [[unlikely]]
       withdraw(entry);
     entry = {line, writable ? line : kNoLine, now};
+    published_[line / kPageBytes] |= uint64_t{1} << (line % kPageBytes / kPartBytes);
     if (way != nullptr)
       way->last_use = &entry.last_use;
   }
 
-  // The entries of a page's lines are in a row.
   void withdraw(Range page) {
-    for (SealHitEntry &entry : std::span(&entry_of(page.address), page.size >> shape_.line_shift))
-      if (entry.read_tag - page.address < page.size && entry.read_tag != kNoLine) [[unlikely]]
-        withdraw(entry);
+    for (uint64_t parts = std::exchange(published_[page.address / kPageBytes], 0); parts != 0;
+         parts &= parts - 1) {
+      const Address first = page.address + (std::countr_zero(parts) * kPartBytes);
+      for (Address offset = 0; offset < kPartBytes; offset += 1U << shape_.line_shift)
+        if (SealHitEntry &entry = entry_of(first + offset); entry.read_tag == first + offset)
+          withdraw(entry);
+    }
   }
 
   std::span<Way> ways() { return ways_; }
@@ -111,6 +115,7 @@ public:
   uint32_t hit_mask() const { return hit_mask_; }
 
 private:
+  static constexpr Address kPartBytes = kPageBytes / 64;
   static constexpr SealHitEntry kWithdrawn{kNoLine, kNoLine, 0};
 
   void withdraw(SealHitEntry &entry) {
@@ -123,6 +128,7 @@ private:
   uint32_t hit_mask_;
   std::vector<Way> ways_;
   std::vector<SealHitEntry> hits_;
+  SparseArray<uint64_t> published_{kPages}; // the parts of each page that may be in the table
 };
 
 } // namespace seal

@@ -19,6 +19,7 @@ Core::Core(const Settings &settings, const Isa &isa, const Program &program, Mem
 SealAction Core::attend(Run &run) {
   const Run &previous = *std::exchange(current_, &nothing_);
   const uint32_t pending_loads = previous.last_loads;
+  came_from_ = &previous;
   if (previous.branch.transfer == Transfer::TrapReturn) [[unlikely]]
     return_from_trap(run.pc, run.base);
   pc_ = run.pc;

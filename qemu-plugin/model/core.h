@@ -65,6 +65,10 @@ public:
   // Charges what has run of the current run. A program's exit completes its instruction.
   void halt(bool completes);
   Address pc() const { return pc_; }
+  // The instruction before a fetch that has just failed, or 0.
+  Address previous_pc() const {
+    return came_from_->steps.empty() ? 0 : came_from_->steps.back().pc;
+  }
   Counts counts() const;
   void report(Report &report) const;
 
@@ -140,7 +144,7 @@ private:
   Cycle longest_issue_;
   Run nothing_;
   Replay replay_ = Replay::No;
-  const Run *replayed_ = nullptr;
+  const Run *replayed_ = nullptr, *came_from_ = &nothing_;
   bool replayed_access_done_ = false;
   uint32_t index_ = 0; // of the latest access that reached the model
   Address pc_ = 0;

@@ -48,8 +48,8 @@ private:
 };
 
 // Pads and the tag's mask need only the nonce, so the AES unit makes them during the memory access.
-// One multiplier then follows the bus words. It keeps a power of the hash key for each 16 bytes of
-// a block, so they may come in any order, and the term for the lengths is a constant.
+// The engine's one multiplier then follows the bus words. It keeps a power of the hash key for each
+// 16 bytes of a block, so they may come in any order, and the term for the lengths is a constant.
 class GcmTiming {
 public:
   explicit GcmTiming(const Settings &settings)
@@ -58,17 +58,21 @@ public:
         compare_cycles_(settings.number("gcm.compare_cycles", 0, 1000)) {}
 
   // When GHASH is done with `bytes`, given when it has the first 16 and the last.
-  Cycle hashed(size_t bytes, Cycle first, Cycle last) const {
-    return std::max(first + (divide_up(bytes, kAesBytes) * ghash_cycles_), last + ghash_cycles_);
+  Cycle hashed(size_t bytes, Cycle first, Cycle last) {
+    busy_until_ = std::max(busy_until_, first) + (divide_up(bytes, kAesBytes) * ghash_cycles_);
+    return std::max(busy_until_, last + ghash_cycles_);
   }
   Cycle verified(Cycle hashed, Cycle mask, Cycle tag) const {
     return std::max({hashed, mask, tag}) + compare_cycles_;
   }
 
+  void reset() { busy_until_ = 0; }
+
   const Cycle translation_cycles;
 
 private:
   Cycle ghash_cycles_, compare_cycles_;
+  Cycle busy_until_ = 0; // were its products made without gaps
 };
 
 } // namespace seal

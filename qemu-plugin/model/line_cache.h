@@ -25,7 +25,6 @@ public:
   struct Entry {
     Key key;
     bool dirty = false;
-    uint64_t last_use = 0;
     Cycle verified = 0; // when its own check ends
     std::array<uint8_t, kLongestLine> bytes{};
   };
@@ -34,14 +33,15 @@ public:
   LineCache(uint64_t size, size_t line_bytes, uint64_t ways)
       : ways_(std::clamp<uint64_t>(size / line_bytes, 1, ways)),
         sets_(std::max<uint64_t>(size / line_bytes / ways_, 1)), line_bytes_(line_bytes),
-        entries_(sets_ * ways_) {}
+        entries_(sets_ * ways_), tags_(entries_.size()), last_uses_(entries_.size()) {}
 
   // An entry stays valid until the next call of find or insert.
   Entry *find(const Key &key) {
-    for (Entry &entry : set_of(key)) {
-      if (entry.key == key) {
-        entry.last_use = ++uses_;
-        return &entry;
+    const uint64_t tag = tag_of(key);
+    for (size_t way = first_way(key), end = way + ways_; way < end; ++way) {
+      if (tags_[way] == tag && entries_[way].key.owner == key.owner) {
+        last_uses_[way] = ++uses_;
+        return &entries_[way];
       }
     }
     const auto waiting = std::ranges::find(victims_, key, &Entry::key);
@@ -56,11 +56,16 @@ public:
   }
 
   Entry &insert(const Key &key) {
-    Entry &entry = *std::ranges::min_element(set_of(key), {}, &Entry::last_use);
-    evict(entry);
-    entry.key = key;
-    entry.last_use = ++uses_;
-    return entry;
+    const std::span<uint64_t> uses = std::span(last_uses_).subspan(first_way(key), ways_);
+    size_t oldest = 0;
+    for (size_t way = 1; way < ways_; ++way)
+      oldest = pick(uses[way] < uses[oldest], way, oldest);
+    const size_t way = &uses[oldest] - last_uses_.data();
+    evict(way);
+    entries_[way].key = key;
+    tags_[way] = tag_of(key);
+    last_uses_[way] = ++uses_;
+    return entries_[way];
   }
 
   std::optional<Entry> take_victim(const void *owner) {
@@ -75,9 +80,9 @@ public:
 
   // Returns whether the owner now has victims to take.
   bool evict_all(const void *owner) {
-    for (Entry &entry : entries_)
-      if (entry.key.owner == owner)
-        evict(entry);
+    for (size_t way = 0; way < entries_.size(); ++way)
+      if (entries_[way].key.owner == owner)
+        evict(way);
     return std::ranges::any_of(victims_,
                                [&](const Entry &entry) { return entry.key.owner == owner; });
   }
@@ -86,18 +91,20 @@ public:
 
 private:
   // Levels are spread, or the first nodes of all would share one set.
-  std::span<Entry> set_of(const Key &key) {
-    return {&entries_[(uint64_t{key.index} + key.level) % sets_ * ways_], ways_};
-  }
-  void evict(Entry &entry) {
-    if (entry.dirty)
-      victims_.push_back(entry);
-    entry = {};
+  size_t first_way(const Key &key) const { return (key.index + key.level) % sets_ * ways_; }
+  static uint64_t tag_of(const Key &key) { return uint64_t{key.level} << 32 | key.index; }
+  void evict(size_t way) {
+    if (entries_[way].dirty)
+      victims_.push_back(entries_[way]);
+    entries_[way] = {};
+    last_uses_[way] = 0;
   }
 
-  uint64_t ways_, sets_;
+  size_t ways_;
+  uint32_t sets_;
   size_t line_bytes_;
   std::vector<Entry> entries_, victims_;
+  std::vector<uint64_t> tags_, last_uses_; // apart from the entries, so that a search is short
   uint64_t uses_ = 0;
 };
 

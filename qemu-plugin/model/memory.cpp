@@ -41,12 +41,19 @@ Memory::Memory(const Settings &settings, const Program &program, Clock &clock)
   boot(settings, program);
 }
 
+void Memory::wait_until_verified(const Side &side, Cycle ahead) {
+  const Cycle now = clock_.now + ahead;
+  clock_.stall(side.engine_stall, std::max(unverified_until_, now) - now);
+}
+
 template <class Withdraw>
-[[gnu::always_inline]] inline void Memory::translate(Side &side, Address line, Withdraw withdraw) {
+[[gnu::always_inline]] inline void Memory::translate(Side &side, Address line, Cycle ahead,
+                                                     Withdraw withdraw) {
   if (side.tlb.holds(line)) [[likely]]
     return;
   if (const std::optional<Range> evicted = side.tlb.insert(line))
     withdraw(*evicted);
+  wait_until_verified(side, ahead); // a walk reads memory
   clock_.stall(side.tlb_stall, tlb_cycles_);
 }
 
@@ -102,7 +109,7 @@ bool Memory::take_code(Address line, ConstBytes filled) {
 }
 
 [[gnu::always_inline]] bool Memory::fetch(Address line) {
-  translate(instruction_, line, [&](const Range &page) { code_cache_.unmap(page.address); });
+  translate(instruction_, line, 0, [&](const Range &page) { code_cache_.unmap(page.address); });
   Cycle &stamp = code_cache_.stamp(line);
   if (stamp != CodeCache::kAbsent)
     clock_.stall(Stall::InstructionMemory, code_cache_.use(stamp, clock_.now) - clock_.now);
@@ -177,10 +184,9 @@ void Memory::access_line(Address address, uint32_t size, bool store, Cycle ahead
   bool publish = !overlaps_code(line, line_bytes_);
   bool writable = store;
   if (region->kind != RegionKind::Device)
-    translate(data_, line, [&](const Range &page) { cache.withdraw(page); });
+    translate(data_, line, ahead, [&](const Range &page) { cache.withdraw(page); });
   else // a device must see nothing that may yet prove wrong
-    clock_.stall(Stall::DataEngine,
-                 std::max(unverified_until_, clock_.now + ahead) - clock_.now - ahead);
+    wait_until_verified(data_, ahead);
 
   Cache::Way *way = cache.find(line);
   if (direct(*region)) {

@@ -71,7 +71,9 @@ private:
   }
   const char *refusal(const Region *region, Address address, uint32_t size, bool store) const;
 
-  template <class Withdraw> void translate(Side &side, Address line, Withdraw withdraw);
+  template <class Withdraw>
+  void translate(Side &side, Address line, Cycle ahead, Withdraw withdraw);
+  void wait_until_verified(const Side &side, Cycle ahead);
   bool fill(Side &side, Stream stream, Line &line, Bytes bytes, Cycle ahead);
   bool fill_code(const Region &region, Address line, Cycle &stamp);
   bool take_group(Address line);

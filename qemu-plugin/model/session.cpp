@@ -53,9 +53,9 @@ Session::Session(const Isa &isa) : Session(isa, Settings(read_and_close(kRequest
 Session::Session(const Isa &isa, const Settings &settings)
     : chip(settings, isa, load_program(settings, isa), kLifeline) {
   if (settings.has("profile"))
-    profiler.emplace(chip.clock.counts);
+    profiler = std::make_unique<Profiler>(chip.clock.counts);
   if (settings.has("debugged"))
-    debugger.emplace(isa, chip.program, chip.memory);
+    debugger = std::make_unique<Debugger>(isa, chip.program, chip.memory);
 }
 
 void send_report(Session *session, const Stop &stop) {
@@ -73,6 +73,8 @@ void send_report(Session *session, const Stop &stop) {
     if (stop.address) {
       report.count("fault.address", *stop.address);
       report.count("fault.pc", chip.core.pc());
+      if (!chip.memory.executable(chip.core.pc(), 1))
+        report.count("fault.jump", chip.core.previous_pc());
       report.count("fault.cycle", chip.clock.now);
       report.count("fault.delay", stop.delay);
       message += " (pc " + hex(chip.core.pc()) + ", cycle " + std::to_string(chip.clock.now) + ")";

@@ -15,8 +15,8 @@ struct Session {
   explicit Session(const Isa &isa);
 
   Chip chip;
-  std::optional<Profiler> profiler;
-  std::optional<Debugger> debugger;
+  std::unique_ptr<Profiler> profiler;
+  std::unique_ptr<Debugger> debugger;
   std::optional<Stop> shown; // to the debugger; the run ends with it when that lets it go on
 
 private:

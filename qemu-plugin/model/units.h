@@ -123,7 +123,8 @@ private:
       Cycle &end = stretch(age).end;
       const Cycle taken = age == 0 ? count : std::min<Cycle>(count, stretch(age - 1).begin - end);
       end += taken;
-      if ((count -= taken) == 0)
+      count -= taken;
+      if (count == 0)
         return end;
     }
   }

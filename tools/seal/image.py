@@ -12,7 +12,6 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from seal import stream
 from seal.arrays import Addresses, Bytes
 from seal.blocks import AES_BYTES, ProgramKeys, seal_blocks
-from seal.errors import SealError
 from seal.manifest import (
     UNSIGNED,
     BlockLayout,
@@ -50,14 +49,14 @@ def _wrap_keys(
     return public, keywrap.aes_key_wrap(key, b"".join(keys))
 
 
-def unwrap_keys(manifest: Manifest, device_key: bytes) -> ProgramKeys:
+def unwrap_keys(manifest: Manifest, device_key: bytes) -> ProgramKeys | None:
     device = X25519PrivateKey.from_private_bytes(device_key)
     try:
         shared = device.exchange(X25519PublicKey.from_public_bytes(manifest.ephemeral_key))
         key = _wrapping_key(shared, manifest.ephemeral_key, device.public_key())
         joined = keywrap.aes_key_unwrap(key, manifest.wrapped_keys)
-    except (ValueError, keywrap.InvalidUnwrap) as error:
-        raise SealError("the program was sealed for another device key") from error
+    except (ValueError, keywrap.InvalidUnwrap):
+        return None
     return ProgramKeys(*(joined[at : at + AES_BYTES] for at in range(0, len(joined), AES_BYTES)))
 
 

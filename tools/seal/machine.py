@@ -15,7 +15,7 @@ Value = int | str
 Machine = dict[str, Value]
 
 PRESETS = Path(__file__).parent / "machines"
-_SWITCHES = ".check", ".confidentiality", ".integrity", ".waits_for_verification"
+_SWITCHES = ".check", ".confidentiality", ".integrity", ".waits_for_verification", "_in_delay_slot"
 _MAX_FILE_BYTES = 1 << 16
 _MAX_LINE_BYTES = 2048  # tomllib's time and memory grow with the square of a dotted key's length
 _MAX_REGIONS = 256

@@ -11,7 +11,14 @@ from typing import Any
 
 from seal import emulator, machine
 from seal.errors import SealError, printable
-from seal.files import TOOLCHAIN, check_output, read_input, replacing, write_output
+from seal.files import (
+    TOOLCHAIN,
+    check_output,
+    is_written_in_place,
+    read_input,
+    replacing,
+    write_output,
+)
 from seal.manifest import FORMAT_VERSION
 from seal.quantities import parse_number
 from seal.sealed_file import SealedFile
@@ -129,7 +136,7 @@ def _execute(options: Namespace, resolved: machine.Machine) -> emulator.Report:
     if plain and "fault.pc" in report:
         from seal.symbols import places
 
-        (place,) = places(plain, [int(report["fault.pc"])]).values()
+        (place,) = places(plain, [int(report.get("fault.jump") or report["fault.pc"])]).values()
         report |= {"fault.function": place.function, "fault.source": place.source}
         report["message"] = f"{report['message']}, in {printable(str(place))}"
     return report
@@ -158,9 +165,15 @@ def _statistics(report: emulator.Report, resolved: machine.Machine) -> bytes:
 
 def run(options: Namespace) -> tuple[int, str]:
     """The exit status, and what to tell the user, if anything."""
-    for output in options.stats, options.trace, options.dump_memory, options.profile, options.costs:
-        if output:
-            check_output(output, inputs_of(options))
+    asked = options.stats, options.trace, options.dump_memory, options.profile, options.costs
+    outputs = [output for output in asked if output]
+    for output in outputs:
+        check_output(output, inputs_of(options))
+        if (
+            not is_written_in_place(output)
+            and sum(output.resolve() == each.resolve() for each in outputs) > 1
+        ):
+            raise SealError(f"{output} is named for two outputs")
     resolved: machine.Machine = {}
     try:
         resolved = machine.resolve(options.machine, options.set)

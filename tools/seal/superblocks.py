@@ -41,7 +41,7 @@ def describe(file: bytes) -> dict[str, Any]:
 def as_text(facts: dict[str, Any]) -> str:
     lines = [f"a plain ELF for {facts['target']}, with {facts['code_bytes']} bytes of code"]
     if not facts["superblocks"]:
-        return f"{lines[0]}\nit has no superblocks, since it was not linked with -fseal=stream"
+        return f"{lines[0]}\nit has no superblocks: it is stripped, or not linked for `stream`"
     lines[0] += f" in {len(facts['superblocks'])} superblocks"
     for each in facts["superblocks"]:
         place = f"{printable(each['function'])}+{each['offset']:#x}" if each["function"] else ""

@@ -34,7 +34,9 @@ def _stored(elf: PlainElf, segment: Segment) -> bytes:
 
 def _was_sealed_from(manifest: Manifest, elf: PlainElf, device_key: bytes) -> bool:
     stored = (_stored(elf, each) for each in manifest.segments if each.kind != Kind.RESERVED)
-    return build_id_of(unwrap_keys(manifest, device_key), b"".join(stored)) == manifest.build_id
+    keys = unwrap_keys(manifest, device_key)
+    # Without them, the device will refuse the program and say why.
+    return keys is None or build_id_of(keys, b"".join(stored)) == manifest.build_id
 
 
 def check_plain(path: Path, program: SealedFile, device_key: bytes | None) -> None:

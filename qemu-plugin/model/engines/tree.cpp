@@ -87,6 +87,8 @@ public:
         if (slot.place.level == level)
           evict(slot, now);
     write_victims();
+    if (now == 0) // the loader's time does not count
+      timing_.reset();
   }
 
   Footprint footprint(const Line &line, Address /*address*/) override {

@@ -92,7 +92,7 @@ void seal_model_access(uint32_t address, uint32_t index);
 SealAction seal_model_trap(SealTrapKind kind, uint32_t pc, uint32_t base, uint32_t vector);
 uint32_t seal_model_resume_base(uint32_t pc, uint32_t saved_base);
 uint32_t seal_model_device_read(uint32_t address);
-void seal_model_device_write(uint32_t address, uint32_t value);
+SealAction seal_model_device_write(uint32_t address, uint32_t value);
 
 /* Time, exact during a system instruction or a device access. */
 uint64_t seal_model_instructions(void);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-int scale = 2;
+int scale = 2, (*volatile nowhere)(void);
 
 __attribute__((noinline)) int leaf(int value) {
   int scaled = value * scale;
@@ -27,5 +27,9 @@ int main(int count, char **arguments) {
     crash((int *)16);
   if (count == 4)
     __builtin_trap();
+  if (count == 5)
+    abort();
+  if (count == 6)
+    nowhere();
   return 7;
 }
