@@ -40,7 +40,7 @@ class BlockMap(NamedTuple):
 
 
 def pack(elf: PlainElf) -> bytes:
-    """Empty if the program has no map. Differences, byte by byte, compress to 3 bytes an entry."""
+    """Empty if the program has no map. Differences, byte by byte, compress to 2 bytes an entry."""
     if len(elf.block_map) % _ENTRY.itemsize:
         raise SealError("its block map is damaged")
     entries = np.frombuffer(elf.block_map, _ENTRY)

@@ -34,7 +34,8 @@ def _designs(text: str | None, own: Program | None, notes: list[str]) -> list[De
     names = _choose("design", text, [*known, *GROUPS])
     chosen = [each for each in known.values() if each.name in names or each.group in names]
     if unsuited := [each.name for each in chosen if own and not plan.suits(each, own)]:
-        reason = f"{', '.join(unsuited)} must compile the program, and so need its sources"
+        need = "need its sources" if own and own.linked else "need inputs to train on"
+        reason = f"{', '.join(unsuited)} must compile the program, and {need}"
         if len(unsuited) == len(chosen):
             raise SealError(reason)
         notes.append(f"left out: {reason}")
