@@ -84,16 +84,17 @@ void OffChip::write_to_engine(Address line, ConstBytes plain, Cycle now) {
     after_write_back(line, now);
 }
 
-Arrival OffChip::fill_through_l2(Stream stream, const Line &line, Bytes plain, Cycle now) {
+Arrival OffChip::fill_through(LineCache &l2, Stream stream, const Line &line, Bytes plain,
+                              Cycle now) {
   bare_ready_ = now += l2_cycles_;
   const LineCache::Key key{this, 0, line.address / hardware.line_bytes};
   Arrival arrival{now, now};
-  if (const LineCache::Entry *entry = hardware.l2->find(key)) {
+  if (const LineCache::Entry *entry = l2.find(key)) {
     std::memcpy(plain.data(), entry->bytes.data(), plain.size());
   } else {
     ++l2_misses_;
     arrival = fill_from_engine(stream, line, plain, now);
-    std::ranges::copy(plain, hardware.l2->insert(key).bytes.begin());
+    std::ranges::copy(plain, l2.insert(key).bytes.begin());
   }
   write_l2_victims(arrival.ready);
   return arrival;

@@ -27,7 +27,7 @@ public:
 
   [[gnu::always_inline]] Arrival fill(Stream stream, Line &line, Bytes plain, Cycle now) {
     if (hardware.l2)
-      return fill_through_l2(stream, line, plain, now);
+      return fill_through(*hardware.l2, stream, line, plain, now);
     line.remembered = true;
     return fill_from_engine(stream, line, plain, now);
   }
@@ -68,7 +68,7 @@ private:
       note(stream == Stream::Code ? "fetch" : "fill", line.address, now, arrival);
     return arrival;
   }
-  Arrival fill_through_l2(Stream stream, const Line &line, Bytes plain, Cycle now);
+  Arrival fill_through(LineCache &l2, Stream stream, const Line &line, Bytes plain, Cycle now);
   void write_to_engine(Address line, ConstBytes plain, Cycle now);
   void write_l2_victims(Cycle now);
   void note(const char *event, Address line, Cycle now, std::optional<Arrival> arrival);

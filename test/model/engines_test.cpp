@@ -70,6 +70,7 @@ TEST(Tree, SurvivesOverflowsAtEveryLevelAndStillNoticesAReplay) {
   Footprint place = rig.probe(kRam);
   place.metadata.insert(place.metadata.end(), {place.block, place.signature});
   std::vector<std::vector<uint8_t>> old;
+  old.reserve(place.metadata.size());
   for (const Bytes piece : place.metadata)
     old.emplace_back(piece.begin(), piece.end());
   rig.write(kRam, 1);
