@@ -118,7 +118,7 @@ def signature_goals(by_size: dict[str, Runs]) -> Iterable[list[str]]:
         half = share(runs.overhead("rogers-pmac-run"), 0.5)
         yield goal(f"at {size}, half of `rogers`", runs.against_best_baseline("line"), half, fine)
     for design in "line", "stream":
-        signatures = usual.over(design, lambda row: row["code_signature_share"])
+        signatures = usual.most(design, "code_signature_share")
         yield goal(f"signatures of `{design}`", signatures, 0.125, percent)
 
 
