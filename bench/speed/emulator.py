@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import ROOT, TOOLS, Command, Row, Timing, best, once, source_of
 
 _SCHEMES = "stream", "line"
-# The emulator was tuned on the first two, on MIPS32.
+# The emulator was tuned on the first three, on MIPS32.
 _RUNS: dict[str, tuple[str, Command]] = {
     "calls.lua": ("lua", [ROOT / "bench/lua/calls.lua"]),
     "tables.lua": ("lua", [ROOT / "bench/lua/tables.lua"]),
