@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
@@ -12,7 +13,7 @@ from seal.commands import SUMMARIES
 from seal.errors import SealError
 from seal.files import TOOLCHAIN
 
-_FAILURE, _WRONG_USAGE, _CANNOT_START = 1, 2, 125
+_FAILURE, _WRONG_USAGE, _CANNOT_START, _BROKEN_PIPE = 1, 2, 125, 141
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than the imports make
 _FORMATTER = partial(RawDescriptionHelpFormatter, width=100)  # as wide as the examples
 
@@ -77,6 +78,10 @@ def main() -> int:
     try:
         options = _parser().parse_args()
         status: int = options.action(options)
+        print(end="", flush=True)  # sys.stdout may be None
+    except BrokenPipeError:  # as under `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
     except SealError as error:
         print(
             f"seal: error: {error}" + (f"\nseal: note: {error.note}" if error.note else ""),
