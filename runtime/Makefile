@@ -19,7 +19,7 @@ all: crt0.o libseal.a libbuiltins.a
 crt0.o: reset.o start.o
 	$(CC) $(CFLAGS) -r $^ -o $@
 
-libseal.a: $(addsuffix .o,atomic cpu cycles files host_call long_double process trap trap_entry)
+libseal.a: $(addsuffix .o,atomic cpu cycles files host_call long_double memcpy memset process trap trap_entry)
 	$(AR) rcs $@ $^
 
 libbuiltins.a: $(builtins:%=builtin-%.o)
@@ -30,6 +30,9 @@ builtin-%.o: $(BUILTINS)/%.c
 
 builtin-%.o: $(BUILTINS)/$(ISA)/%.S
 	$(CC) $(CFLAGS) -c $< -o $@
+
+# Or their loops would become calls of themselves.
+memcpy.o memset.o: override CFLAGS += -fno-builtin
 
 %.o: %.c
 	$(CC) $(CFLAGS) -Wall -Wextra -Werror -c $< -o $@
