@@ -18,6 +18,7 @@ TARGETS = "mipsel", "riscv32"
 SIZES = "1K", "2K", "4K", "8K"
 USUAL_SIZE = "4K"
 WORKLOADS = tomllib.loads((ROOT / "bench/workloads/workloads.toml").read_text())["workloads"]
+FOUR_KINDS = [name for name, each in WORKLOADS.items() if each["kind"] == "hiscock"]
 
 Row = dict[str, Any]
 Pair = list[float]
@@ -87,15 +88,16 @@ def share(pair: Pair, part: float) -> Pair:
     return [each * part for each in pair]
 
 
-def compiler_goals(runs: Runs) -> Iterable[list[str]]:
+def compiler_goals(runs: Runs, with_lto: Runs) -> Iterable[list[str]]:
     merge = runs.overhead("hiscock")
     for design, label, part in ("hiscock-profile", "with", 0.5), ("hiscock-grow", "without", 0.75):
         what = f"A. `grow` on `hiscock`, {label} a profile"
         yield goal(what, runs.overhead(design), share(merge, part), percent)
         growth = runs.ratio(design, "code_bytes", "hiscock", "code_bytes")
         yield goal("code over `merge`", growth, 0.25, percent)
-    four = runs.overhead("hiscock-profile", lambda row: row["kind"] == "hiscock")
-    yield goal("Hiscock's four kinds, with a profile", four, 0.24, percent)
+    for what, each in ("Hiscock's four kinds, with a profile", runs), ("and `-flto`", with_lto):
+        four = each.overhead("hiscock-profile", lambda row: row["program"] in FOUR_KINDS)
+        yield goal(what, four, 0.24, percent)
 
 
 def front_end_goals(runs: Runs) -> Iterable[list[str]]:
@@ -193,10 +195,12 @@ def main() -> None:
             else Runs(options.output / size, size, sized, more)
             for size in SIZES
         }
+        lto = "--cflag=-flto", f"--only={','.join(FOUR_KINDS)}"
+        with_lto = Runs(options.output / "lto", None, "hiscock-profile", [*lto, *more])
     except subprocess.CalledProcessError as error:
         sys.exit(error.returncode)
     usual = by_size[USUAL_SIZE]
-    goals = [*compiler_goals(usual), *front_end_goals(usual)]
+    goals = [*compiler_goals(usual, with_lto), *front_end_goals(usual)]
     goals += [*signature_goals(by_size), *data_goals(by_size)]
     shown = "hiscock", "hiscock-grow", "hiscock-profile", "stream", "line", "tree", "rogers"
     tables = table(["What", "At most", "Measured", "Met"], goals), by_program(usual, shown)
