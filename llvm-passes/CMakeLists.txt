@@ -1,9 +1,9 @@
 add_library(
   SealPasses MODULE
   BlockMap.cpp BlockNames.cpp BranchWeights.cpp ConvertBranches.cpp FixFallThroughs.cpp
-  GrowSuperblocks.cpp InlineHotCalls.cpp KeepBitcode.cpp LayOutIvSlots.cpp MapBlocks.cpp
-  MergeSuperblocks.cpp OffsetChecker.cpp Plugin.cpp Profile.cpp Record.cpp RelayFarBranches.cpp
-  ReserveRoom.cpp Select.cpp Streamer.cpp TracePlan.cpp Tuning.cpp UseProfile.cpp isa/Mips.cpp
+  GrowSuperblocks.cpp InlineHotCalls.cpp KeepBitcode.cpp KeepConditionsWhole.cpp LayOutIvSlots.cpp LibraryCallers.cpp MapBlocks.cpp
+  MergeSuperblocks.cpp OffsetChecker.cpp PeelLoops.cpp Plugin.cpp Profile.cpp Record.cpp RelayFarBranches.cpp
+  ReserveRoom.cpp Select.cpp SpecialiseHotCalls.cpp Streamer.cpp TracePlan.cpp Tuning.cpp UseProfile.cpp isa/Mips.cpp
   isa/MipsRelocations.cpp isa/Riscv.cpp)
 set_target_properties(SealPasses PROPERTIES PREFIX "" CXX_STANDARD 17)
 target_include_directories(SealPasses PRIVATE .)

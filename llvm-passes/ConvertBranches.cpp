@@ -11,6 +11,7 @@
 // comparisons only as it selects instructions.
 
 #include "BlockNames.h"
+#include "Frequencies.h"
 #include "Isa.h"
 #include "Passes.h"
 #include "Select.h"
@@ -107,7 +108,8 @@ public:
   Converter(MachineFunction &MF, Opcodes &Known)
       : MF(MF), Instructions(*MF.getSubtarget().getInstrInfo()), Known(Known),
         Target(*findIsa(MF.getTarget().getTargetTriple())), Price(Tuning(MF.getFunction()).price()),
-        Room(Tuning(MF.getFunction()).budget(instructionBytes() * MF.getInstructionCount())) {}
+        Room(Tuning(MF.getFunction())
+                 .budget(instructionBytes() * sum_of(map_range(MF, instructionsIn), 0.0))) {}
 
   /// Writes the selects, and takes them back if they do not pay.
   bool convert(const Diamond &Found, double Frequency) {
@@ -258,15 +260,14 @@ struct ConvertBranches : SealPass {
     if (!SelectsOption || !Tuning::appliesTo(MF.getFunction()) ||
         none_of(MF, [&](MachineBasicBlock &Block) { return findDiamond(Block, Instructions); }))
       return false;
-    const MachineBlockFrequencyInfo &Frequencies =
-        getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI();
+    const Frequencies Runs(MF, getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI());
     Converter Function(MF, Known);
     unsigned Converted = 0;
     // A conversion removes only blocks that its head dominates, and those come before the head.
     for (MachineBasicBlock *Head : SmallVector<MachineBasicBlock *>(post_order(&MF))) {
       const std::optional<Diamond> Found = findDiamond(*Head, Instructions);
       const DebugLoc Place = Head->findBranchDebugLoc();
-      if (!Found || !Function.convert(*Found, Frequencies.getBlockFreqRelativeToEntryBlock(Head)))
+      if (!Found || !Function.convert(*Found, Runs.of(*Head)))
         continue;
       ++Converted;
       remarks().emit([&] {

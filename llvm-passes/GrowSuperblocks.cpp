@@ -11,6 +11,7 @@
 // TracePlan.cpp decides. The pass runs after register allocation and LLVM's block placement, so a
 // copy needs no renaming, its size is known, and nothing merges it again.
 
+#include "Frequencies.h"
 #include "Isa.h"
 #include "Options.h"
 #include "Passes.h"
@@ -20,6 +21,7 @@
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/LazyMachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -87,7 +89,7 @@ public:
       : MF(MF), Instructions(*MF.getSubtarget().getInstrInfo()),
         Target(*findIsa(MF.getTarget().getTargetTriple())) {}
 
-  bool read(const MachineBlockFrequencyInfo &Frequencies) {
+  bool read(const Frequencies &Runs, const MachineLoopInfo &Loops) {
     for (MachineBasicBlock &Block : MF) {
       const std::optional<Ending> End = analyse(Block, Instructions);
       if (!End)
@@ -98,7 +100,10 @@ public:
     }
     Blocks.resize(Originals.size());
     for (unsigned Each = 0; Each < Blocks.size(); ++Each) {
-      Blocks[Each].Frequency = Frequencies.getBlockFreqRelativeToEntryBlock(Originals[Each]);
+      Blocks[Each].Original = Each;
+      if (const MachineLoop *Loop = Loops.getLoopFor(Originals[Each]); Loop && Loop->isInnermost())
+        Blocks[Each].Loop = Index.lookup(Loop->getHeader());
+      Blocks[Each].Frequency = Runs.of(*Originals[Each]);
       readContents(*Originals[Each], Endings[Each], Blocks[Each]);
       readEdges(*Originals[Each], Endings[Each], Blocks[Each]);
     }
@@ -109,7 +114,7 @@ public:
     return true;
   }
 
-  std::vector<Trace> plan(const Tuning &Tune) const {
+  std::vector<Trace> plan(const Tuning &Tune) {
     double Bytes = 0;
     for (const PlanBlock &Block : Blocks)
       Bytes += Block.Bytes;
@@ -118,10 +123,11 @@ public:
         Blocks, {Tuning::restartCycles(), 1 + (FilledShare * Delay),
                  Target.alignment(MF.getSubtarget()) + (DelaySlotBytes * Delay) + slotBytes(),
                  Target.ConditionalReach * 7 / 8, Tune.price(),
-                 static_cast<uint64_t>(std::min(Tune.budget(Bytes), 1e9))});
+                 static_cast<uint64_t>(std::min(Tune.budget(Bytes), 1e9)), Tune.calls() > 0});
     auto Front = Traces.begin() + 1;
     for (auto Each = Front; Each != Traces.end(); ++Each)
-      if (any_of(*Each, [&](unsigned Block) { return holdsPrologue(*Originals[Block]); }))
+      if (any_of(*Each,
+                 [&](unsigned Block) { return holdsPrologue(*Originals[Blocks[Block].Original]); }))
         std::rotate(Front++, Each, Each + 1);
     return Traces;
   }
@@ -132,21 +138,24 @@ public:
         Instructions.removeBranch(*Block);
 
     // Branches and tables name the original, so it begins its trace, if it has one.
-    BitVector Used(Blocks.size());
+    BitVector Used(Originals.size());
     for (const Trace &Each : Traces)
       Used.set(Each.front());
     std::vector<SmallVector<MachineBasicBlock *, 4>> Laid;
     for (const Trace &Each : Traces) {
       auto &Chain = Laid.emplace_back();
       for (const unsigned Block : Each) {
-        Chain.push_back(Chain.empty() || !Used[Block] ? Originals[Block] : copy(Block));
-        Used.set(Block);
+        const unsigned Original = Blocks[Block].Original;
+        Chain.push_back(Chain.empty() || !Used[Original] ? Originals[Original] : copy(Original));
+        Used.set(Original);
         MF.splice(MF.end(), Chain.back());
       }
     }
     for (const auto [Each, Chain] : zip(Traces, Laid)) {
+      for (const auto [Block, Instance] : zip(Each, Chain))
+        setChances(*Instance, Blocks[Block]);
       for (size_t At = 0; At + 1 < Each.size(); ++At)
-        fallInto(*Chain[At], Each[At], *Chain[At + 1], Each[At + 1]);
+        fallInto(*Chain[At], Each[At], *Chain[At + 1], Blocks[Each[At + 1]].Original);
       leave(*Chain.back(), Each.back());
     }
     MF.RenumberBlocks();
@@ -154,10 +163,10 @@ public:
 
   /// A loop that nothing enters is in no trace.
   bool covers(ArrayRef<Trace> Traces) const {
-    BitVector Seen(Blocks.size());
+    BitVector Seen(Originals.size());
     for (const Trace &Each : Traces)
       for (const unsigned Block : Each)
-        Seen.set(Block);
+        Seen.set(Blocks[Block].Original);
     return Seen.all();
   }
 
@@ -223,6 +232,15 @@ private:
     return Copy;
   }
 
+  /// They differ from turn to turn of a peeled loop.
+  void setChances(MachineBasicBlock &Instance, const PlanBlock &Plan) const {
+    if (Plan.Loop != NoBlock && Plan.Ways.size() == 2)
+      for (const PlanEdge &Way : Plan.Ways)
+        Instance.setSuccProbability(find(Instance.successors(), Originals[Way.To]),
+                                    BranchProbability::getRaw(static_cast<uint32_t>(
+                                        Way.Probability * BranchProbability::getDenominator())));
+  }
+
   /// Ends an instance of a block with a branch to one of its ways, and a jump to the other, if
   /// given.
   void branch(MachineBasicBlock &From, const Ending &End, MachineBasicBlock *To,
@@ -235,7 +253,7 @@ private:
 
   void fallInto(MachineBasicBlock &From, unsigned Block, MachineBasicBlock &To,
                 unsigned Next) const {
-    const Ending &End = Endings[Block];
+    const Ending &End = Endings[Blocks[Block].Original];
     From.replaceSuccessor(Originals[Next], &To);
     if (End.IfFalse != nullptr)
       branch(From, End, Originals[Next] == End.IfTrue ? End.IfFalse : End.IfTrue, nullptr);
@@ -247,9 +265,9 @@ private:
       return;
     MachineBasicBlock *Likely = Originals[Plan.Ways[0].To];
     if (Plan.Ways.size() == 2)
-      branch(From, Endings[Block], Likely, Originals[Plan.Ways[1].To]);
+      branch(From, Endings[Plan.Original], Likely, Originals[Plan.Ways[1].To]);
     else if (!Plan.EndsAtRestart || !From.isLayoutSuccessor(Likely))
-      branch(From, Endings[Block], Likely, nullptr);
+      branch(From, Endings[Plan.Original], Likely, nullptr);
   }
 
   MachineFunction &MF;
@@ -266,6 +284,7 @@ struct GrowSuperblocks : SealPass {
   GrowSuperblocks() : SealPass(ID) {}
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<MachineLoopInfoWrapperPass>();
     Usage.addRequired<LazyMachineBlockFrequencyInfoPass>();
     SealPass::getAnalysisUsage(Usage);
   }
@@ -274,7 +293,8 @@ struct GrowSuperblocks : SealPass {
     if (MF.size() == 1 || !Tuning::appliesTo(MF.getFunction()))
       return false;
     Grower Function(MF);
-    if (!Function.read(getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI()))
+    if (!Function.read({MF, getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI()},
+                       getAnalysis<MachineLoopInfoWrapperPass>().getLI()))
       return false;
     const std::vector<Trace> Traces = Function.plan(Tuning(MF.getFunction()));
     if (!Function.covers(Traces))

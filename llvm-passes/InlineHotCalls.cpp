@@ -4,11 +4,10 @@
 
 #include "InlineHotCalls.h"
 
-#include "Tuning.h"
+#include "CallCounts.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -30,11 +29,8 @@ ALWAYS_ENABLED_STATISTIC(NumInlined, "Hot calls inlined");
 namespace seal {
 namespace {
 
-/// Inlining may take this share of a budget. Its bytes are a guess, so they cost more.
-constexpr double InlineShare = 0.5, InlinePrice = 2;
-constexpr double BytesPerInstruction = 4;
-// Saving registers, passing arguments, the call and the return.
-constexpr double CallInstructions = 6;
+/// Inlining may take this share of a budget.
+constexpr double InlineShare = 0.5;
 
 struct HotCall {
   CallBase *Call;
@@ -44,10 +40,7 @@ struct HotCall {
   double worth() const { return Count / Bytes; }
 };
 
-double callsOf(const Function &F) {
-  const std::optional<Function::ProfileCount> Calls = F.getEntryCount();
-  return Calls ? static_cast<double>(Calls->getCount()) : 0;
-}
+double callsOf(Function &F) { return Tuning(F).calls(); }
 
 class Inliner {
 public:
@@ -55,14 +48,15 @@ public:
 
   void inlineInto(Function &Caller) {
     Tuning Tune(Caller);
-    const double Saved = (2 * Tuning::restartCycles()) + CallInstructions;
     double Spent = 0;
     bool Changed = false;
     for (const HotCall &Each : findCalls(Caller)) {
       Function &Callee = *Each.Call->getCalledFunction();
-      // The callee's budget is for its hot code, which moves with its calls.
-      const double Moved = Tuning(Callee).budget() * std::min(Each.Count / callsOf(Callee), 1.0);
-      if (Saved * Each.worth() < InlinePrice * Tune.price() * callsOf(Caller) ||
+      // The callee's budget is for its hot code, which moves with its calls. It may have none, as a
+      // run does not see the calls of a single block that was inlined.
+      const double Share = callsOf(Callee) > 0 ? std::min(Each.Count / callsOf(Callee), 1.0) : 0;
+      const double Moved = Share * Tuning(Callee).budget();
+      if (!Tune.paysForCalls(Each.Count, Each.Bytes) ||
           Spent + Each.Bytes > InlineShare * (Spent + Tune.budget() + Moved))
         continue;
       OptimizationRemark Remark(DEBUG_TYPE, "Inlined", Each.Call);
@@ -72,9 +66,8 @@ public:
       OptimizationRemarkEmitter(&Caller, nullptr)
           .emit(Remark << ore::NV("Function", Caller.getName()) << ": inlined a hot call of "
                        << ore::NV("Callee", Callee.getName()));
-      Callee.setEntryCount(static_cast<uint64_t>(std::max(callsOf(Callee) - Each.Count, 1.0)));
-      Tuning(Callee).spend(Moved);
-      Tune.spend(Each.Bytes - Moved);
+      Tune.take(Tuning(Callee).giveUp(Share));
+      Tune.spend(Each.Bytes);
       Spent += Each.Bytes;
       Changed = true;
       ++NumInlined;
@@ -85,7 +78,7 @@ public:
 
 private:
   bool mayInline(CallBase &Call, Function &Callee) const {
-    if (Callee.isDeclaration() || &Callee == Call.getCaller() || callsOf(Callee) == 0)
+    if (Callee.isDeclaration() || &Callee == Call.getCaller())
       return false;
     const std::optional<InlineResult> Ruling = getAttributeBasedInliningDecision(
         Call, &Callee, Analyses.getResult<TargetIRAnalysis>(Callee),
@@ -105,24 +98,21 @@ private:
               Slot->getAllocationSize(Callee.getDataLayout())->getKnownMinValue() > 256);
     };
     if (IsNew && isInlineViable(Callee).isSuccess() && none_of(instructions(Callee), HasLargeFrame))
-      Known->second =
-          BytesPerInstruction * std::max(Callee.getInstructionCount() - CallInstructions, 1.0);
+      Known->second = Tuning(Callee).estimatedBytes();
     return Known->second;
   }
 
   /// The best first.
   std::vector<HotCall> findCalls(Function &Caller) {
-    const BlockFrequencyInfo &Frequencies = Analyses.getResult<BlockFrequencyAnalysis>(Caller);
+    const CallCounts Counts(Caller, Analyses);
     std::vector<HotCall> Calls;
     for (Instruction &Each : instructions(Caller)) {
       auto *Call = dyn_cast<CallBase>(&Each);
       Function *Callee = Call != nullptr ? Call->getCalledFunction() : nullptr;
       if (Callee == nullptr || !mayInline(*Call, *Callee))
         continue;
-      const uint64_t Count = Frequencies.getBlockProfileCount(Call->getParent()).value_or(0);
       if (const std::optional<double> Bytes = bytesOf(*Callee))
-        Calls.push_back(
-            {Call, static_cast<double>(Count), *Bytes, static_cast<unsigned>(Calls.size())});
+        Calls.push_back({Call, Counts.of(Call), *Bytes, static_cast<unsigned>(Calls.size())});
     }
     sort(Calls, [](const HotCall &A, const HotCall &B) {
       return std::pair(-A.worth(), A.Order) < std::pair(-B.worth(), B.Order);
@@ -157,12 +147,6 @@ void inlineHotCalls(Module &M, FunctionAnalysisManager &Analyses) {
   Inliner Calls(Analyses);
   for (Function *Caller : Callers)
     Calls.inlineInto(*Caller);
-  for (Function *F : Callers) {
-    if (F->hasLocalLinkage() && F->use_empty() && !F->hasComdat()) {
-      Analyses.clear(*F, F->getName());
-      F->eraseFromParent();
-    }
-  }
 }
 
 } // namespace seal

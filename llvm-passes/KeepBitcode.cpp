@@ -5,6 +5,7 @@
 #include "KeepBitcode.h"
 
 #include "BlockNames.h"
+#include "LibraryCallers.h"
 #include "Options.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,14 +34,18 @@ void write(Module &M, const Twine &File, StringRef Contents, sys::fs::OpenFlags 
   Out << Contents;
 }
 
-} // namespace
-
 // With the order of uses, the optimiser does just the same again.
-PreservedAnalyses KeepBitcode::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+void writeBitcode(Module &M, const Twine &File) {
   std::string Bitcode;
   raw_string_ostream Out(Bitcode);
   WriteBitcodeToFile(M, Out, /*ShouldPreserveUseListOrder=*/true);
-  write(M, fileOf(M), Bitcode, sys::fs::OF_None);
+  write(M, File, Bitcode, sys::fs::OF_None);
+}
+
+} // namespace
+
+PreservedAnalyses KeepBitcode::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  writeBitcode(M, fileOf(M));
   return PreservedAnalyses::all();
 }
 
@@ -50,6 +55,8 @@ PreservedAnalyses IndexBitcode::run(Module &M, ModuleAnalysisManager & /*Analyse
     if (const std::optional<FunctionKey> Key = keyOf(F))
       Lines += utohexstr(*Key) + " " + fileOf(M) + "\n";
   write(M, "index", Lines, sys::fs::OF_Append);
+  if (const std::optional<std::string> File = libraryCallerFile(M))
+    writeBitcode(M, *File);
   return PreservedAnalyses::all();
 }
 

@@ -15,7 +15,7 @@ extern llvm::cl::opt<Scheme> SchemeOption;
 extern llvm::cl::opt<IvScheme> IvOption;
 extern llvm::cl::opt<SuperblockMode> SuperblockOption;
 extern llvm::cl::list<unsigned> CostsOption;
-extern llvm::cl::opt<std::string> ProfileOption, BitcodeFolderOption;
+extern llvm::cl::opt<std::string> ProfileOption, BitcodeFolderOption, LibraryOption;
 extern llvm::cl::opt<bool> BlockMapOption;
 extern llvm::cl::opt<bool> FixFallThroughsOption;
 

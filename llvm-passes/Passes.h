@@ -69,6 +69,11 @@ inline bool takesNoSpace(const llvm::MachineInstr &Instruction) {
   return Instruction.isMetaInstruction() || Instruction.isPosition();
 }
 
+/// Debug information must not count, or it would change the code.
+inline double instructionsIn(const llvm::MachineBasicBlock &Block) {
+  return static_cast<double>(llvm::count_if(Block, std::not_fn(takesNoSpace)));
+}
+
 /// Whether the hardware can go from this instruction to the next without a taken transfer.
 /// It does after a trap instruction; it does not after a call, because the return is one.
 inline bool continuesKeystream(const llvm::MachineInstr &Instruction) {

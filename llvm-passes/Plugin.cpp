@@ -175,6 +175,8 @@ cl::opt<std::string> ProfileOption("seal-profile", cl::desc("A file from `seal r
 cl::opt<std::string> BitcodeFolderOption("seal-keep-bitcode", cl::Hidden,
                                          cl::desc("Where a library's build keeps its bitcode"));
 
+cl::opt<std::string> LibraryOption("seal-library", cl::desc("Where the C library's bitcode is"));
+
 cl::opt<bool> BlockMapOption("seal-block-map", cl::init(true),
                              cl::desc("Write the map that `seal run --profile` needs"));
 

@@ -6,15 +6,18 @@
 //     A: A B -> J       A: A B J K         L: L M -> L       L: L M L M -> L
 //     J: J K       =>   J: J K                          =>
 //
-//  1. Begin with traces that copy nothing.
+//  1. Begin with traces that copy nothing, but for the loops that PeelLoops.cpp chooses.
 //  2. From the blocks' frequencies, estimate how often each trace is entered.
 //  3. Make the extensions that save the most cycles for a byte, and go back to 2 with a lower bar,
-//     until the bar meets the price or the budget is spent.
+//     until the bar meets the price or the budget is spent. A trace that an extension leaves cold
+//     gives its own copies back.
 //  4. A trace that only one other's end goes to is joined to that end.
 //
 // The rounds, and the work for one trace in a round, are bounded, so the time is linear.
 
 #include "TracePlan.h"
+
+#include "PeelLoops.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -29,7 +32,6 @@ namespace {
 
 constexpr unsigned MostRounds = 64, SweepsPerRound = 4, LongestCopy = 256;
 constexpr double NearlyAsMuch = 0.7;
-constexpr unsigned None = ~0U;
 // Keeps the sums for an endless loop finite.
 constexpr double Certain = 1 - 1e-7;
 
@@ -38,51 +40,86 @@ public:
   Planner(ArrayRef<PlanBlock> Blocks, const PlanCosts &Costs)
       : Blocks(Blocks), Costs(Costs), Heads(Blocks.size()) {}
 
-  std::vector<Trace> run() {
+  /// Returns what a byte came to cost.
+  double grow() {
     beginTraces();
     survey();
     const int64_t Limit = Bytes + static_cast<int64_t>(Costs.Budget);
     double Bar = std::numeric_limits<double>::max();
-    for (unsigned Round = 0; Round < MostRounds && extendTraces(Bar, Limit - Bytes); ++Round)
+    double Paid = 0; // by when the budget is nearly spent; what is left then goes to scraps
+    for (unsigned Round = 0; Round < MostRounds && extendTraces(Bar, Limit - Bytes); ++Round) {
       survey();
-    return layOut();
+      if (Paid == 0 && Limit - Bytes <= static_cast<int64_t>(Costs.Budget / 8))
+        Paid = Bar;
+    }
+    return std::max(Paid, Costs.Price);
+  }
+
+  // Traces keep the order that LLVM gave their first blocks, which has cold code out of the way.
+  std::vector<Trace> layOut() const {
+    BitVector Follows(Blocks.size()), Placed(Blocks.size());
+    for (const unsigned First : Live)
+      if (const PlanEdge *Way = freeWay(First))
+        Follows.set(Way->To);
+
+    std::vector<Trace> Traces;
+    const auto PlaceFrom = [&](unsigned First) {
+      for (bool Joined = false; Heads[First].References != 0 && !Placed[First];) {
+        Placed.set(First);
+        (Joined ? Traces.back() : Traces.emplace_back()).append(Heads[First].Path);
+        const PlanEdge *Way = freeWay(First);
+        if (Way == nullptr)
+          break;
+        First = Way->To;
+        Joined = Heads[First].References == 1;
+      }
+    };
+    for (unsigned First = 0; First < Blocks.size(); ++First)
+      if (First == 0 || !Follows[First])
+        PlaceFrom(First);
+    // What is left goes round in circles, each of which has a trace that is entered from outside.
+    for (unsigned First = 0; First < Blocks.size(); ++First)
+      if (Heads[First].References > 1)
+        PlaceFrom(First);
+    return Traces;
   }
 
 private:
   /// What is known of the trace that begins with a block.
   struct Head {
-    Trace Path;                 ///< Empty if there is no such trace.
-    unsigned References = 0;    ///< Branches to it, its own included.
-    unsigned CallBefore = None; ///< The trace whose last call returns straight into this one.
-    int64_t Bytes = 0;          ///< Without the jump at its end.
-    double Entries = 0;         ///< In one call of the function.
-    double Reach = 1;           ///< The chance of getting from its first block to its last.
+    Trace Path;                    ///< Empty if there is no such trace.
+    unsigned References = 0;       ///< Branches to it, its own included.
+    unsigned CallBefore = NoBlock; ///< The trace whose last call returns straight into this one.
+    int64_t Bytes = 0;             ///< Without the jump at its end.
+    double Entries = 0;            ///< In one call of the function.
+    double Reach = 1;              ///< The chance of getting from its first block to its last.
   };
 
   struct Extension {
     unsigned Of, By, Length;
     double Gain;
     int64_t Bytes;
+    unsigned Kept = NoBlock; ///< The length to which the other trace is cut back, if it is.
 
     double worth() const { return Gain / std::max(static_cast<double>(Bytes), 1e-3); }
   };
 
   double chance(unsigned From, unsigned To) const {
     const auto &Ways = Blocks[From].Ways;
-    return Certain * (Ways[0].To == To ? Ways[0] : Ways[1]).Probability;
+    return Certain * (Ways[0].To == Blocks[To].Original ? Ways[0] : Ways[1]).Probability;
   }
 
   /// Visits each way out of a trace, with its chance for one entry.
   template <class Visit> void forEachExit(const Trace &Path, Visit Exit) const {
     double Reach = 1;
     for (const auto [Index, Block] : enumerate(Path)) {
-      const unsigned Next = Index + 1 < Path.size() ? Path[Index + 1] : None;
+      const unsigned Next = Index + 1 < Path.size() ? Path[Index + 1] : NoBlock;
       for (const PlanEdge &Way : Blocks[Block].Ways)
-        if (Way.To != Next)
+        if (Next == NoBlock || Way.To != Blocks[Next].Original)
           Exit(Way.To, Reach * Way.Probability);
       for (const PlanEdge &Other : Blocks[Block].Others)
         Exit(Other.To, Reach * Other.Probability);
-      if (Next != None)
+      if (Next != NoBlock)
         Reach *= chance(Block, Next);
     }
   }
@@ -93,17 +130,19 @@ private:
       for (const PlanEdge &Way : Block.Ways)
         ++Predecessors[Way.To];
     const auto Follower = [&](unsigned Block) {
-      const unsigned Next = Blocks[Block].Ways.empty() ? None : Blocks[Block].Ways[0].To;
-      return Next != None && Predecessors[Next] == 1 && !Blocks[Next].Pinned ? Next : None;
+      const unsigned Next = Blocks[Block].Ways.empty() ? NoBlock : Blocks[Block].Ways[0].To;
+      return Next != NoBlock && Predecessors[Next] == 1 && !Blocks[Next].Pinned ? Next : NoBlock;
     };
     BitVector Follows(Blocks.size());
     for (unsigned Block = 0; Block < Blocks.size(); ++Block)
-      if (Follower(Block) != None)
+      if (Follower(Block) != NoBlock)
         Follows.set(Follower(Block));
     for (unsigned First = 0; First < Blocks.size(); ++First) {
       Heads[First].Entries = Blocks[First].Frequency;
-      for (unsigned Block = First; !Follows[First] && Block != None; Block = Follower(Block))
+      for (unsigned Block = First; !Follows[First] && Block != NoBlock; Block = Follower(Block)) {
         Heads[First].Path.push_back(Block);
+        Heads[First].Path.append(Blocks[Block].Peeled);
+      }
     }
   }
 
@@ -112,7 +151,7 @@ private:
     Live.clear();
     for (unsigned Block = 0; Block < Blocks.size(); ++Block) {
       Heads[Block].References = Blocks[Block].Pinned ? 2 : 0;
-      Heads[Block].CallBefore = None;
+      Heads[Block].CallBefore = NoBlock;
       if (Blocks[Block].Pinned)
         Live.push_back(Block);
     }
@@ -131,7 +170,7 @@ private:
     for (unsigned Sweep = 0; Sweep < SweepsPerRound; ++Sweep) {
       fill(AtHead, 0);
       fill(Inside, 0);
-      AtHead[0] = 1;
+      AtHead[0] = Blocks[0].Frequency;
       for (const unsigned First : Live) {
         const Head &Each = Heads[First];
         forEachExit(Each.Path,
@@ -160,7 +199,7 @@ private:
       }
       if (const PlanBlock &Last = lastOf(First); Last.EndsAtRestart && Last.Ways.size() == 1) {
         unsigned &Rival = Heads[Last.Ways[0].To].CallBefore;
-        if (Last.Ways[0].To != First && (Rival == None || endFlow(Rival) < endFlow(First)))
+        if (Last.Ways[0].To != First && (Rival == NoBlock || endFlow(Rival) < endFlow(First)))
           Rival = First;
       }
     }
@@ -229,7 +268,7 @@ private:
       if (Of == Way.To && Next == Of) { // the loop is then entered less often
         Candidate.Gain -= Saved * (1 - (1 - Reach) / (1 - Round * Reach));
       } else if (Length < Whole) {
-        if (Heads[Next].References == 0)
+        if (!mayEndBefore(Copied.Path, Length))
           continue;
         Candidate.Gain -= Flow * Reach * leavingCycles(Blocks[Block]);
       } else if (Blocks[Block].Ways.empty()) {
@@ -239,6 +278,32 @@ private:
         Candidate.Bytes += Costs.JumpBytes;
       }
       Consider(Candidate);
+      if (Length == Whole && Of != Way.To)
+        forEachCut(Candidate, std::max(Copied.Entries - Flow, 0.0), Consider);
+    }
+  }
+
+  /// Whether the rest is another trace's to run. Peeled turns go all together, or not at all.
+  bool mayEndBefore(const Trace &Path, unsigned Place) const {
+    const unsigned Next = Path[Place], Original = Blocks[Next].Original;
+    return Heads[Original].References != 0 &&
+           (Next == Original || !Blocks[Path[Place - 1]].Peeled.empty());
+  }
+
+  /// Once a trace is copied, too few entries may be left to it to pay for its own copies. Offers
+  /// the extension again, with those given back.
+  template <class Offer>
+  void forEachCut(Extension Candidate, double Entries, Offer Consider) const {
+    const Head &Copied = Heads[Candidate.By];
+    double Flow = Entries * Copied.Reach;
+    for (Candidate.Kept = Candidate.Length - 1; Candidate.Kept > 0; --Candidate.Kept) {
+      const unsigned Block = Copied.Path[Candidate.Kept];
+      Candidate.Bytes -= Blocks[Block].Bytes;
+      if (Heads[Blocks[Block].Original].References != 0)
+        Candidate.Gain -= Flow * Costs.RestartCycles;
+      if (mayEndBefore(Copied.Path, Candidate.Kept) && Candidate.Bytes > 0)
+        Consider(Candidate);
+      Flow /= std::max(chance(Copied.Path[Candidate.Kept - 1], Block), 1e-9);
     }
   }
 
@@ -286,39 +351,14 @@ private:
       const Trace Copy(ArrayRef(Heads[Each.By].Path).take_front(Each.Length));
       Heads[Each.Of].Path.append(Copy);
       Extended.set(Each.Of);
+      if (Each.Kept != NoBlock) {
+        Heads[Each.By].Path.truncate(Each.Kept);
+        Extended.set(Each.By);
+      }
       Read.set(Each.By);
       Room -= Each.Bytes;
     }
     return Extended.any();
-  }
-
-  // Traces keep the order that LLVM gave their first blocks, which has cold code out of the way.
-  std::vector<Trace> layOut() const {
-    BitVector Follows(Blocks.size()), Placed(Blocks.size());
-    for (const unsigned First : Live)
-      if (const PlanEdge *Way = freeWay(First))
-        Follows.set(Way->To);
-
-    std::vector<Trace> Traces;
-    const auto PlaceFrom = [&](unsigned First) {
-      for (bool Joined = false; Heads[First].References != 0 && !Placed[First];) {
-        Placed.set(First);
-        (Joined ? Traces.back() : Traces.emplace_back()).append(Heads[First].Path);
-        const PlanEdge *Way = freeWay(First);
-        if (Way == nullptr)
-          break;
-        First = Way->To;
-        Joined = Heads[First].References == 1;
-      }
-    };
-    for (unsigned First = 0; First < Blocks.size(); ++First)
-      if (First == 0 || !Follows[First])
-        PlaceFrom(First);
-    // What is left goes round in circles, each of which has a trace that is entered from outside.
-    for (unsigned First = 0; First < Blocks.size(); ++First)
-      if (Heads[First].References > 1)
-        PlaceFrom(First);
-    return Traces;
   }
 
   ArrayRef<PlanBlock> Blocks;
@@ -330,8 +370,14 @@ private:
 
 } // namespace
 
-std::vector<Trace> planTraces(ArrayRef<PlanBlock> Blocks, const PlanCosts &Costs) {
-  return Planner(Blocks, Costs).run();
+std::vector<Trace> planTraces(std::vector<PlanBlock> &Blocks, PlanCosts Costs) {
+  if (Costs.Measured) { // a trial tells what the bytes for peeling would save elsewhere
+    const double Price = Planner(Blocks, Costs).grow();
+    Costs.Budget -= peelLoops(Blocks, Costs, Price);
+  }
+  Planner Plan(Blocks, Costs);
+  Plan.grow();
+  return Plan.layOut();
 }
 
 } // namespace seal

@@ -16,10 +16,15 @@ constexpr double MostGrowth = 0.25, GrowthPerRestartCycle = 0.04, ShareAtOs = 0.
 constexpr double AllowanceBytes = 640;
 /// Without a profile. Where there is a cache, a byte also costs misses.
 constexpr double Price = 0.35, PriceWithCache = 0.6;
+/// Bytes that are guessed from IR cost this much more.
+constexpr double GuessPrice = 4;
+/// Of saving registers, passing arguments, the call and the return.
+constexpr double CallInstructions = 6, BytesPerInstruction = 4;
+constexpr double FarOff = 5;
 
 // The passes run one after another, so what they know of a function is kept on it.
 constexpr StringLiteral Allotted = "seal-allotted", Spent = "seal-spent",
-                        PriceOverRun = "seal-price";
+                        PriceOverRun = "seal-price", InstructionsRun = "seal-instructions";
 
 /// One of the figures that `seal costs` prints. Without them, those of `default` hold.
 unsigned cost(size_t Index) {
@@ -45,10 +50,9 @@ double Tuning::growth() const {
 
 double Tuning::price() const {
   const std::optional<double> OverRun = recall(PriceOverRun);
-  const std::optional<Function::ProfileCount> Calls = F.getEntryCount();
-  if (!OverRun || !Calls)
+  if (!OverRun)
     return cost(1) != 0 ? PriceWithCache : Price;
-  return Calls->getCount() != 0 ? *OverRun / static_cast<double>(Calls->getCount()) : HUGE_VAL;
+  return calls() != 0 ? *OverRun / calls() : HUGE_VAL;
 }
 
 double Tuning::budget(double FunctionBytes) const {
@@ -56,13 +60,53 @@ double Tuning::budget(double FunctionBytes) const {
   return std::max(Whole - recall(Spent).value_or(0), 0.0);
 }
 
-void Tuning::allot(double Bytes, double Cycles) {
-  F.addFnAttr(Allotted, std::to_string(Bytes));
-  F.addFnAttr(PriceOverRun, std::to_string(Cycles));
+double Tuning::calls() const {
+  const std::optional<Function::ProfileCount> Calls = F.getEntryCount();
+  return Calls && F.hasFnAttribute(Allotted) ? static_cast<double>(Calls->getCount()) : 0;
 }
 
-void Tuning::spend(double Bytes) {
-  F.addFnAttr(Spent, std::to_string(recall(Spent).value_or(0) + Bytes));
+double Tuning::estimatedBytes() const {
+  return BytesPerInstruction * std::max(F.getInstructionCount() - CallInstructions, 1.0);
+}
+
+bool Tuning::paysForCalls(double Calls, double Bytes) const {
+  return Calls * ((2 * restartCycles()) + CallInstructions) >=
+         GuessPrice * price() * calls() * Bytes;
+}
+
+// They can be far off in a loop with several entries, such as an interpreter's. Elsewhere they are
+// better than this count, which leaves out prologues and spills.
+double Tuning::correction(double Instructions) const {
+  if (calls() == 0)
+    return 1;
+  const double Counted = recall(InstructionsRun).value_or(0) / calls();
+  const double Ratio = (Counted + CallInstructions) / (Instructions + CallInstructions);
+  return Ratio > FarOff || Ratio < 1 / FarOff ? Ratio : 1;
+}
+
+void Tuning::spend(double Bytes) { add(Spent, Bytes); }
+
+void Tuning::allot(Portion Given, double Price) {
+  F.addFnAttr(PriceOverRun, std::to_string(Price));
+  take(Given);
+}
+
+Tuning::Portion Tuning::giveUp(double Share) {
+  if (calls() == 0)
+    return {0, 0};
+  const Portion Given{Share * budget(), Share * recall(InstructionsRun).value_or(0)};
+  F.setEntryCount(static_cast<uint64_t>(std::max((1 - Share) * calls(), 1.0)));
+  take({-Given.Budget, -Given.Instructions});
+  return Given;
+}
+
+void Tuning::take(Portion Given) {
+  add(Allotted, Given.Budget);
+  add(InstructionsRun, Given.Instructions);
+}
+
+void Tuning::add(StringRef Attribute, double Amount) {
+  F.addFnAttr(Attribute, std::to_string(recall(Attribute).value_or(0) + Amount));
 }
 
 std::optional<double> Tuning::recall(StringRef Attribute) const {

@@ -6,13 +6,16 @@
 #include "BlockNames.h"
 #include "BranchWeights.h"
 #include "InlineHotCalls.h"
+#include "KeepConditionsWhole.h"
 #include "Options.h"
+#include "SpecialiseHotCalls.h"
 #include "Tuning.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 #include <cmath>
 
@@ -29,31 +32,44 @@ namespace {
 /// To be worth it, 1% more code must save this much of 1% of the time.
 constexpr double Elasticity = 0.05;
 
+/// These scale the price that the claims give, and what a function may take of the budget.
+constexpr double Scarcity = 0.5, Leeway = 2.5;
+
 // Copying a loop k times leaves 1/k of its restarts. The sum of those is least when each loop's
-// bytes go by the root of its time and size.
+// bytes go by the root of its turns times its size. The profile has only a mean size of blocks.
 double claimOf(const FunctionProfile &Counts) {
-  return std::sqrt(static_cast<double>(Counts.Instructions) * static_cast<double>(Counts.Bytes));
+  double Roots = std::sqrt(Counts.Calls), Runs = 1 + static_cast<double>(Counts.Calls);
+  for (const FunctionProfile::Edge &Each : Counts.Edges) {
+    Roots += std::sqrt(Each.Count);
+    Runs += static_cast<double>(Each.Count);
+  }
+  return Roots * std::sqrt(static_cast<double>(Counts.Instructions) / Runs);
 }
 
-/// Shares the whole program's budget out, though each file is compiled alone.
+/// Shares the whole program's budget out, though each file is compiled alone. Every function gets
+/// one price, at which all claims together would about use up the budget. Some need less than they
+/// claim, so others may take more.
 class Allotment {
 public:
-  explicit Allotment(const Profile &Whole) {
-    double Claims = 1;
+  explicit Allotment(const Profile &Whole)
+      : CodeBytes(std::max(static_cast<double>(Whole.CodeBytes), 1.0)),
+        LeastPrice(Elasticity * std::max(static_cast<double>(Whole.Instructions), 1.0) /
+                   CodeBytes) {
     for (const auto &[Key, Counts] : Whole.Functions)
       Claims += claimOf(Counts);
-    const double CodeBytes = std::max(static_cast<double>(Whole.CodeBytes), 1.0);
-    BytesPerClaim = CodeBytes / Claims;
-    Price = Elasticity * std::max(static_cast<double>(Whole.Instructions), 1.0) / CodeBytes;
   }
 
   void giveTo(Function &F, const FunctionProfile &Counts) const {
     Tuning Tune(F);
-    Tune.allot(Tune.growth() * BytesPerClaim * claimOf(Counts), Price);
+    const double Budget = Tune.growth() * CodeBytes;
+    const double Share = 1 - std::pow(1 - (claimOf(Counts) / Claims), Leeway);
+    const double Price = Scarcity * Tuning::restartCycles() * std::pow(Claims / (Budget + 1), 2);
+    Tune.allot({Share * Budget, static_cast<double>(Counts.Instructions)},
+               std::max(Price, LeastPrice));
   }
 
 private:
-  double BytesPerClaim, Price;
+  double CodeBytes, LeastPrice, Claims = 1;
 };
 
 void warnOfStale(Module &M, ArrayRef<const Function *> Stale) {
@@ -83,21 +99,31 @@ PreservedAnalyses UseProfile::run(Module &M, ModuleAnalysisManager &Analyses) {
     return PreservedAnalyses::all();
   }
   const Allotment Shares(*Whole);
+  const auto Apply = [&](Function &F) {
+    const auto Found = Whole->Functions.find(keyOf(F).value_or(0));
+    if (Found == Whole->Functions.end())
+      return false;
+    setBranchWeights(F, Found->second);
+    Shares.giveTo(F, Found->second);
+    ++NumProfiled;
+    return true;
+  };
   SmallVector<const Function *> Stale;
-  for (const auto &[F, Key] : Named) {
-    if (const auto Found = Whole->Functions.find(Key); Found != Whole->Functions.end()) {
-      setBranchWeights(*F, Found->second);
-      Shares.giveTo(*F, Found->second);
-      ++NumProfiled;
-    } else if (Whole->knowsName(Key) && !F->isWeakForLinker()) { // or another file's may have run
+  for (const auto &[F, Key] : Named) // of a weak one, another file's may have run
+    if (!Apply(*F) && Whole->knowsName(Key) && !F->isWeakForLinker())
       Stale.push_back(F);
-    }
-  }
   NumStale += Stale.size();
   if (!Stale.empty())
     warnOfStale(M, Stale);
   Analyses.invalidate(M, PreservedAnalyses::none());
-  inlineHotCalls(M, Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  FunctionAnalysisManager &ForFunctions =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  specialiseHotCalls(M, ForFunctions, Apply);
+  inlineHotCalls(M, ForFunctions);
+  for (Function &F : M)
+    keepConditionsWhole(F, ForFunctions);
+  ForFunctions.clear();
+  GlobalDCEPass().run(M, Analyses);
   return PreservedAnalyses::none();
 }
 

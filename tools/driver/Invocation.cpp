@@ -101,6 +101,8 @@ Arguments Invocation::pluginOptions() const {
   Arguments Options{"-seal-scheme=" + (sealed() ? Seal.Scheme : "none")};
   if (ForStream)
     Options.push_back("-seal-iv=" + Seal.Iv);
+  if (!Seal.Tune.libraryProfile().empty() && !Args.hasArg(OPT_nostdinc, OPT_nostdlibinc))
+    Options.push_back("-seal-library=" + libraryBitcode());
   return Options += Seal.Tune.pluginOptions(ForStream);
 }
 
@@ -116,9 +118,11 @@ std::string Invocation::libraries(StringRef Language) const {
                  Language);
 }
 
+std::string Invocation::libraryBitcode() const { return runtime("plain", "c") + "/bitcode"; }
+
 Arguments Invocation::hotLibraryCode() const {
   const StringRef Profile = Seal.Tune.libraryProfile();
-  return Profile.empty() ? Arguments{} : hotBitcode(Profile, runtime("plain", "c") + "/bitcode");
+  return Profile.empty() ? Arguments{} : hotBitcode(Profile, libraryBitcode());
 }
 
 Command Invocation::clang(const Arguments &FromUser, bool NeedsCxx) const {

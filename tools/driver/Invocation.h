@@ -41,6 +41,7 @@ public:
 
 private:
   std::string runtime(llvm::StringRef Variant, llvm::StringRef Language) const;
+  std::string libraryBitcode() const;
 
   llvm::BumpPtrAllocator Strings;
 };

@@ -32,6 +32,10 @@
 // RUN: %{build} -flto && %{train} && %{build} -flto -fseal-profile=%t.profile && %{faster}
 // RUN: %{build} -flto=thin && %{train} && %{build} -flto=thin -fseal-profile=%t.profile && %{faster}
 
+// LLVM cannot tell how often an endless loop turns, but the count of instructions can.
+// RUN: %{build} -DENDLESS && exits-with 124 %{run} --max-cycles 100000000 --profile %t.profile %t
+// RUN: %{build} -DENDLESS -fseal-profile=%t.profile -Rpass=seal-inline 2>&1 | FileCheck %s
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,9 +54,17 @@ unsigned scramble(unsigned x) {
   STEP(1) STEP(3) STEP(5) STEP(7) STEP(9) STEP(11) return x * 1664525 + 1013904223;
 }
 
+#ifdef ENDLESS
+int main(void) {
+  puts("a little more code, for a budget");
+  for (unsigned x = 1;;)
+    x = scramble(x);
+}
+#else
 int main(int count, char **arguments) {
   unsigned x = atoi(arguments[count - 1]);
   for (int i = 0; i < 20000; i++)
     x = scramble(x);
   printf("%u %u %u\n", x, rare, usual);
 }
+#endif

@@ -1,0 +1,78 @@
+#include "LibraryCallers.h"
+
+#include "Options.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace seal {
+namespace {
+
+// Those of ISO C, whose names no hosted program may give another meaning. They keep no state.
+constexpr std::array<StringLiteral, 2> Callers{"bsearch", "qsort"};
+
+std::string fileOf(StringRef Name) { return (Name + ".named.bc").str(); }
+
+bool meansLibrary(const CallBase &Call, StringRef Name) {
+  const Function &Caller = *Call.getCaller();
+  return is_contained(Callers, Name) && !Call.isNoBuiltin() &&
+         !Caller.hasFnAttribute("no-builtins") &&
+         !Caller.hasFnAttribute(("no-builtin-" + Name).str());
+}
+
+void adopt(Function &F, const Function &Caller) {
+  F.setLinkage(GlobalValue::InternalLinkage);
+  for (const StringRef Kind : {"target-cpu", "target-features", "tune-cpu", "frame-pointer"}) {
+    F.removeFnAttr(Kind);
+    if (Caller.hasFnAttribute(Kind))
+      F.addFnAttr(Caller.getFnAttribute(Kind));
+  }
+  // It moves elements of any type as words, which is safe only while it cannot see their use.
+  for (Instruction &Each : instructions(F))
+    Each.setAAMetadata(AAMDNodes());
+}
+
+} // namespace
+
+std::optional<std::string> libraryCallerFile(const Module &M) {
+  for (const StringRef Name : Callers)
+    if (const Function *F = M.getFunction(Name); F != nullptr && !F->isDeclaration())
+      return fileOf(Name);
+  return std::nullopt;
+}
+
+Function *importLibraryCaller(CallBase &Call) {
+  const StringRef Name = Call.getCalledFunction()->getName();
+  if (LibraryOption.empty() || !meansLibrary(Call, Name))
+    return nullptr;
+  Module &M = *Call.getModule();
+  const std::string Path = LibraryOption + "/" + fileOf(Name), Copy = (Name + ".library").str();
+  if (Function *Earlier = M.getFunction(Copy))
+    return Earlier;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> Library = parseIRFile(Path, Problem, M.getContext());
+  if (!Library) {
+    M.getContext().emitError("cannot read " + Path + ": " + Problem.getMessage());
+    return nullptr;
+  }
+  // The program's own flags hold, such as the size of wchar_t.
+  while (!Library->named_metadata_empty())
+    Library->eraseNamedMetadata(&*Library->named_metadata_begin());
+  Library->setTargetTriple(M.getTargetTriple());
+  Library->setDataLayout(M.getDataLayout());
+  Library->getFunction(Name)->setName(Copy);
+  const Function *Last = &M.getFunctionList().back();
+  if (Linker::linkModules(M, std::move(Library)))
+    return nullptr;
+  for (Function &Added :
+       make_range(std::next(const_cast<Function *>(Last)->getIterator()), M.end()))
+    if (!Added.isDeclaration())
+      adopt(Added, *Call.getCaller());
+  return M.getFunction(Copy);
+}
+
+} // namespace seal
