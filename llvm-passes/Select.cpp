@@ -1,5 +1,6 @@
 #include "Select.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -65,6 +66,24 @@ Register SelectWriter::source(Register Value) const {
 const MachineInstr *SelectWriter::definition(Register Value) const {
   Value = source(Value);
   return Value.isVirtual() ? Registers.getVRegDef(Value) : nullptr;
+}
+
+// A later pass may copy a block into one predecessor, and so make a phi into any of its inputs.
+bool SelectWriter::mayBeUndefined(Register Value) const {
+  constexpr unsigned WidestSearch = 64;
+  SmallSetVector<Register, 8> Inputs;
+  Inputs.insert(Value);
+  for (unsigned Done = 0; Done < Inputs.size(); ++Done) {
+    const MachineInstr *Definition = definition(Inputs[Done]);
+    if (Definition == nullptr)
+      continue;
+    if (Definition->isImplicitDef() || Inputs.size() + Definition->getNumOperands() > WidestSearch)
+      return true;
+    if (Definition->isPHI())
+      for (const MachineOperand &Input : Definition->all_uses())
+        Inputs.insert(Input.getReg());
+  }
+  return false;
 }
 
 Register SelectWriter::zero() const {

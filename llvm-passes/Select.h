@@ -32,6 +32,8 @@ public:
   /// Whether it lives in a general register.
   bool isWord(llvm::Register Value) const;
   bool isZero(llvm::Register Value) const;
+  /// If so, two reads of it need not agree.
+  bool mayBeUndefined(llvm::Register Value) const;
   /// The instruction that computes it, looking through copies; null for a physical register.
   const llvm::MachineInstr *definition(llvm::Register Value) const;
   llvm::Register zero() const;

@@ -78,6 +78,9 @@ Register writeSelect(SelectWriter &Out, const MachineInstr &Branch, Register IfT
     return Out.write("AND", {Bit ? IfSet : IfClear, writeMask(Out, Branch, Bit)});
   }
   const Register Mask = writeMask(Out, Branch, true);
+  if (Out.mayBeUndefined(IfClear))
+    return Out.write("OR", {Out.write("AND", {IfSet, Mask}),
+                            Out.write("AND", {IfClear, writeMask(Out, Branch, false)})});
   return Out.write("XOR", {Out.write("AND", {Out.write("XOR", {IfSet, IfClear}), Mask}), IfClear});
 }
 

@@ -1,7 +1,7 @@
 // Each kind of branch becomes selects that compute the same. What may trap or store does not.
 //
 // RUN: %cc -O2 %s -o %t && seal run --unprotected %t > %t.expected
-// RUN: %cc -O2 -g -fseal=stream -fseal-tune=hiscock -mllvm -verify-machineinstrs -c %s -o %t.o \
+// RUN: %cc -O2 -g -fseal=stream -mllvm -seal-costs=36,0 -mllvm -verify-machineinstrs -c %s -o %t.o \
 // RUN:   -Rpass=seal-convert 2>&1 | FileCheck %s --implicit-check-not=remark:{{.*}}kept_
 // RUN: %cc -fseal=stream %t.o -o %t && seal run %t | diff %t.expected -
 
@@ -44,6 +44,19 @@ CASE(not_positive, a <= 0)
 // CHECK-DAG: remark: odd: converted
 CASE(odd, a & 1)
 
+// Two reads of a variable that was never set need not agree.
+// CHECK-DAG: remark: unset: converted
+__attribute__((noinline)) unsigned unset(int sets, int reads, unsigned a, unsigned b) {
+  unsigned x;
+  if (sets)
+    x = ((a * b) ^ (a >> 3)) + (b << 5) + 7;
+  puts("");
+  if (!reads)
+    return 0;
+  sink = 1;
+  return x;
+}
+
 void kept_store(unsigned *to, const int *from, int count) {
   for (int i = 0; i < count; i++)
     if (from[i] & 1)
@@ -72,4 +85,5 @@ int main(void) {
       equal, nonzero, less, at_least, negative, not_negative, positive, not_positive, odd};
   for (unsigned i = 0; i < sizeof cases / sizeof *cases; i++)
     printf("%x\n", cases[i](values, *(volatile int *)&(int){7}));
+  printf("%u\n", unset(1, 1, 1234, 77));
 }
