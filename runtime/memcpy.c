@@ -2,25 +2,28 @@
 
 #include <string.h>
 
-ALWAYS_INLINE void copy_loose_word(char *to, const char *from)
+ALWAYS_INLINE word load_loose(const char *from, size_t index)
 {
     word value;
-    __builtin_memcpy_inline(&value, from, sizeof value);
-    *(word *)to = value;
+    __builtin_memcpy_inline(&value, from + (index * sizeof value), sizeof value);
+    return value;
 }
 
 /* Only `to` and the size are multiples of a word. */
-ALWAYS_INLINE void copy_loose_words(char *to, const char *from, size_t size)
+ALWAYS_INLINE void copy_loose_words(word *to, const char *from, size_t size)
 {
-    const char *end = from + size;
-    if (size % (2 * sizeof(word)) != 0) {
-        copy_loose_word(to, from);
-        to += sizeof(word), from += sizeof(word);
+    enum { WORDS = 4, STRIDE = WORDS * sizeof(word) };
+    const char *strides_end = from + (size & -STRIDE), *end = from + size;
+    for (; from != strides_end; to += WORDS, from += STRIDE) {
+#pragma clang loop unroll(full)
+        for (size_t at = 0; at < WORDS; at += 2) {
+            const word first = load_loose(from, at), second = load_loose(from, at + 1);
+            to[at] = first;
+            to[at + 1] = second;
+        }
     }
-    for (; from != end; to += 2 * sizeof(word), from += 2 * sizeof(word)) {
-        copy_loose_word(to, from);
-        copy_loose_word(to + sizeof(word), from + sizeof(word));
-    }
+    for (; from != end; from += sizeof(word))
+        *to++ = load_loose(from, 0);
 }
 
 /* With `restrict`, the compiler would load so much at once that it had to save registers. */
@@ -43,7 +46,7 @@ void *memcpy(void *block, const void *original, size_t size)
         to += skipped, from += skipped;
         size = (size - skipped) & -sizeof(word);
         if (to_next_word(from) != 0) {
-            copy_loose_words(to, from, size);
+            copy_loose_words((word *)to, from, size);
             return block;
         }
     }

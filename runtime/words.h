@@ -19,11 +19,11 @@ ALWAYS_INLINE size_t to_next_word(const void *address)
 }
 
 /* The addresses and the size are multiples of a word. Without `copies`, each word is `fill`. Loads
- * go in pairs, so that no store waits for one. */
+ * go in pairs, so that no store waits for one, and `volatile` keeps them in that order. */
 ALWAYS_INLINE void write_words(void *block, bool copies, const void *source, word fill, size_t size)
 {
-    word *to = block, *to_end = (word *)((char *)block + size);
-    const word *from = source, *from_end = (const word *)((const char *)source + size);
+    volatile word *to = block, *to_end = (word *)((char *)block + size);
+    const volatile word *from = source, *from_end = (const word *)((const char *)source + size);
 #pragma clang loop unroll(full)
     for (unsigned done = 0; done < WORDS_AT_ONCE; done++) {
         if ((done & (done - 1)) == 0 && size <= 2 * done * sizeof(word))
