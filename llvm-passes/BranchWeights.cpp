@@ -66,7 +66,7 @@ void creditUnseenExits(const Function &F, double Calls, EdgeCounts &Edges) {
   }
 }
 
-// One more for each way, since a way that training missed is rare, but not impossible.
+// A way that training missed is rare, but not impossible.
 void weigh(Instruction &Branch, const EdgeCounts &Edges) {
   const BasicBlock *Block = Branch.getParent();
   SmallDenseMap<const BasicBlock *, unsigned> Cases;
@@ -74,8 +74,8 @@ void weigh(Instruction &Branch, const EdgeCounts &Edges) {
     ++Cases[Successor];
   SmallVector<uint64_t> Weights;
   for (const BasicBlock *Successor : successors(Block))
-    Weights.push_back(1 + static_cast<uint64_t>(std::min(
-                              8 * Edges.lookup({Block, Successor}) / Cases[Successor], 1e18)));
+    Weights.push_back(static_cast<uint64_t>(
+        std::clamp(8 * Edges.lookup({Block, Successor}) / Cases[Successor], 1.0, 1e18)));
   if (any_of(Weights, [](uint64_t Weight) { return Weight > 1; }))
     setFittedBranchWeights(Branch, Weights, /*IsExpected=*/false);
 }

@@ -1,6 +1,7 @@
 #include "LibraryCallers.h"
 
 #include "Options.h"
+#include "Profile.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IRReader/IRReader.h"
@@ -12,16 +13,11 @@ using namespace llvm;
 namespace seal {
 namespace {
 
-// Those of ISO C, whose names no hosted program may give another meaning. They keep no state.
-constexpr std::array<StringLiteral, 2> Callers{"bsearch", "qsort"};
-
 std::string fileOf(StringRef Name) { return (Name + ".named.bc").str(); }
 
 bool meansLibrary(const CallBase &Call, StringRef Name) {
-  const Function &Caller = *Call.getCaller();
-  return is_contained(Callers, Name) && !Call.isNoBuiltin() &&
-         !Caller.hasFnAttribute("no-builtins") &&
-         !Caller.hasFnAttribute(("no-builtin-" + Name).str());
+  return is_contained(LibraryCallers, Name) && !Call.isNoBuiltin() &&
+         !Call.getCaller()->hasFnAttribute("no-builtins");
 }
 
 void adopt(Function &F, const Function &Caller) {
@@ -39,7 +35,7 @@ void adopt(Function &F, const Function &Caller) {
 } // namespace
 
 std::optional<std::string> libraryCallerFile(const Module &M) {
-  for (const StringRef Name : Callers)
+  for (const StringRef Name : LibraryCallers)
     if (const Function *F = M.getFunction(Name); F != nullptr && !F->isDeclaration())
       return fileOf(Name);
   return std::nullopt;
@@ -62,17 +58,23 @@ Function *importLibraryCaller(CallBase &Call) {
   // The program's own flags hold, such as the size of wchar_t.
   while (!Library->named_metadata_empty())
     Library->eraseNamedMetadata(&*Library->named_metadata_begin());
+  Library->setModuleInlineAsm(""); // the mark of the original
   Library->setTargetTriple(M.getTargetTriple());
   Library->setDataLayout(M.getDataLayout());
   Library->getFunction(Name)->setName(Copy);
-  const Function *Last = &M.getFunctionList().back();
+  const auto Last = std::prev(M.end());
   if (Linker::linkModules(M, std::move(Library)))
     return nullptr;
-  for (Function &Added :
-       make_range(std::next(const_cast<Function *>(Last)->getIterator()), M.end()))
+  for (Function &Added : make_range(std::next(Last), M.end()))
     if (!Added.isDeclaration())
       adopt(Added, *Call.getCaller());
   return M.getFunction(Copy);
+}
+
+// The reference has the link find the function that the call would have reached.
+void noteLibraryCopy(Module &M, StringRef Name) {
+  const std::string Mark = (CopyMark + Name).str();
+  M.appendModuleInlineAsm((".globl " + Name + "\n.weak " + Mark + "\n.set " + Mark + ", 0").str());
 }
 
 } // namespace seal

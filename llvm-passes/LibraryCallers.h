@@ -11,4 +11,7 @@ std::optional<std::string> libraryCallerFile(const llvm::Module &M);
 /// Adds a static copy of the library's function that this calls, if it is one of them.
 llvm::Function *importLibraryCaller(llvm::CallBase &Call);
 
+/// Lets the link refuse a program in which this name means another function after all.
+void noteLibraryCopy(llvm::Module &M, llvm::StringRef Name);
+
 } // namespace seal

@@ -44,7 +44,7 @@ std::optional<Loop> findLoop(ArrayRef<PlanBlock> Blocks, unsigned Entry) {
     return std::nullopt;
   Loop Found{Entry, From.Frequency * From.Ways[0].Probability, {}};
   const auto Stays = [&](const PlanEdge &Way) { return Blocks[Way.To].Loop == Header; };
-  double Leaves = 1e-3;
+  double Leaves = 1.0 / (MostTurns + 1);
   for (unsigned Block = Header; Found.Round.empty() || Block != Header;) {
     const PlanBlock &Each = Blocks[Block];
     const PlanEdge *On = find_if(Each.Ways, Stays), *Out = find_if_not(Each.Ways, Stays);

@@ -4,6 +4,7 @@
 
 #include "llvm/Support/Error.h"
 
+#include <array>
 #include <map>
 
 namespace seal {
@@ -12,6 +13,11 @@ namespace seal {
 using FunctionKey = uint64_t;
 
 inline uint32_t nameOf(FunctionKey Key) { return Key >> 32; }
+
+/// The functions of ISO C that call their argument. They keep no state, so a profile may have a
+/// program take a copy. Its object then defines the mark, followed by the name.
+inline constexpr std::array<llvm::StringLiteral, 2> LibraryCallers{"bsearch", "qsort"};
+inline constexpr llvm::StringLiteral CopyMark = "__seal_copied_";
 
 struct FunctionProfile {
   struct Edge {

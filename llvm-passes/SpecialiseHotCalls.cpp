@@ -33,7 +33,7 @@ bool isInlinable(const Value *Passed) {
   return F != nullptr && F->hasExactDefinition() && !F->hasFnAttribute(Attribute::NoInline);
 }
 
-SmallVector<CallBase *> callsOf(Value &Callee, const Function &Within) {
+SmallVector<CallBase *> callsTo(Value &Callee, const Function &Within) {
   SmallVector<CallBase *> Calls;
   for (const Use &Each : Callee.uses())
     if (auto *Call = dyn_cast<CallBase>(Each.getUser());
@@ -42,7 +42,7 @@ SmallVector<CallBase *> callsOf(Value &Callee, const Function &Within) {
   return Calls;
 }
 
-bool mayCopy(const Function &F, const CallBase &Call) {
+bool mayCopy(Function &F, const CallBase &Call) {
   const auto IsBound = [](const BasicBlock &Block) {
     return Block.hasAddressTaken() || any_of(Block, [](const Instruction &Each) {
              const auto *Inner = dyn_cast<CallBase>(&Each);
@@ -52,7 +52,7 @@ bool mayCopy(const Function &F, const CallBase &Call) {
   return !F.isDeclaration() && !F.isInterposable() && !F.isVarArg() && !F.hasOptNone() &&
          !F.hasFnAttribute(Attribute::NoInline) && &F != Call.getCaller() &&
          F.getFunctionType() == Call.getFunctionType() && none_of(F, IsBound) &&
-         all_of(callsOf(const_cast<Function &>(F), F), [&](const CallBase *Again) {
+         all_of(callsTo(F, F), [&](const CallBase *Again) {
            return Again->getFunctionType() == F.getFunctionType();
          });
 }
@@ -60,7 +60,7 @@ bool mayCopy(const Function &F, const CallBase &Call) {
 class Specialiser {
 public:
   Specialiser(CallBase &Call, Function &Callee)
-      : Call(Call), Callee(Callee), Recursion(callsOf(Callee, Callee)) {}
+      : Call(Call), Callee(Callee), Recursion(callsTo(Callee, Callee)) {}
 
   void run(double Times, const CallCounts &Within) {
     const double FromOutside = Tuning(Callee).calls() - Within.of(Recursion);
@@ -68,10 +68,10 @@ public:
     double MadeDirect = 0;
     for (Argument &Each : Callee.args())
       if (isKnown(Each) && isInlinable(Call.getArgOperand(Each.getArgNo())))
-        MadeDirect += Share * Within.of(callsOf(Each, Callee));
+        MadeDirect += Share * Within.of(callsTo(Each, Callee));
 
     Tuning Tune(Callee);
-    const bool Replaces = Call.getCalledFunction() != &Callee
+    const bool Replaces = isFromLibrary()
                               ? Share >= NearlyAll
                               : Callee.hasLocalLinkage() && Callee.hasNUses(Recursion.size() + 1);
     const double Bytes = Replaces ? 0 : Tune.estimatedBytes();
@@ -81,6 +81,8 @@ public:
   }
 
 private:
+  bool isFromLibrary() const { return Call.getCalledFunction() != &Callee; }
+
   bool isKnown(const Argument &Parameter) const {
     const unsigned Index = Parameter.getArgNo();
     return isa<Function, ConstantInt>(Call.getArgOperand(Index)) &&
@@ -98,7 +100,7 @@ private:
     for (const Argument &Each : Callee.args())
       if (isKnown(Each))
         Copy.getArg(Each.getArgNo())->replaceAllUsesWith(Call.getArgOperand(Each.getArgNo()));
-    for (CallBase *Again : callsOf(Callee, Copy))
+    for (CallBase *Again : callsTo(Callee, Copy))
       Again->setCalledFunction(&Copy);
 
     Tuning(Callee).giveUp(Share);
@@ -110,6 +112,8 @@ private:
               << ore::NV("Function", Call.getCaller()->getName()) << ": made a copy of "
               << ore::NV("Callee", Call.getCalledFunction()->getName())
               << " for the function that it is handed");
+    if (isFromLibrary())
+      noteLibraryCopy(*Copy.getParent(), Call.getCalledFunction()->getName());
     Call.setCalledFunction(&Copy);
     ++NumSpecialised;
   }
@@ -136,9 +140,11 @@ void specialiseHotCalls(Module &M, FunctionAnalysisManager &Analyses,
   }
   for (const auto &[Call, Times] : Calls) {
     Function *Callee = Call->getCalledFunction();
-    if (Callee->isDeclaration() && (Callee = importLibraryCaller(*Call)) != nullptr &&
-        !Callee->getEntryCount())
-      Apply(*Callee);
+    if (Callee->isDeclaration()) {
+      Callee = importLibraryCaller(*Call);
+      if (Callee != nullptr && !Callee->getEntryCount())
+        Apply(*Callee);
+    }
     if (Callee != nullptr && Tuning(*Callee).calls() > 0 && mayCopy(*Callee, *Call))
       Specialiser(*Call, *Callee).run(Times, CallCounts(*Callee, Analyses));
   }

@@ -20,6 +20,7 @@ constexpr double Price = 0.35, PriceWithCache = 0.6;
 constexpr double GuessPrice = 4;
 /// Of saving registers, passing arguments, the call and the return.
 constexpr double CallInstructions = 6, BytesPerInstruction = 4;
+/// The factor by which LLVM's frequencies may disagree with a profile, and still be trusted.
 constexpr double FarOff = 5;
 
 // The passes run one after another, so what they know of a function is kept on it.
@@ -74,7 +75,7 @@ bool Tuning::paysForCalls(double Calls, double Bytes) const {
          GuessPrice * price() * calls() * Bytes;
 }
 
-// They can be far off in a loop with several entries, such as an interpreter's. Elsewhere they are
+// Frequencies can be far off in an endless loop, or one with several entries. Elsewhere they are
 // better than this count, which leaves out prologues and spills.
 double Tuning::correction(double Instructions) const {
   if (calls() == 0)

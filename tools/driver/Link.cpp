@@ -1,5 +1,6 @@
 #include "Link.h"
 
+#include "../../llvm-passes/Profile.h"
 #include "Installation.h"
 #include "LinkLine.h"
 
@@ -51,6 +52,8 @@ public:
     const auto [Sections, References] = MapText->getBuffer().split("\nCross Reference Table");
     if (!Call.sealed() && !Partial)
       refuseSealedObjects(References);
+    if (!Partial)
+      refuseWrongCopies(References);
     if (!Asked.MapFile.empty())
       writeFile(Asked.MapFile,
                 is_contained(Asked.Words, "--cref") ? MapText->getBuffer() : Sections, false);
@@ -164,6 +167,8 @@ private:
       const StringRef Spelled = StringRef(Args.getArgString(Level->getIndex())).drop_front(2);
       Flags.push_back("--lto-O" + (is_contained({"0", "1", "3"}, Spelled) ? Spelled.str() : "2"));
     }
+    if (Args.hasArg(OPT_Rpass_EQ))
+      Flags.push_back("--mllvm=-pass-remarks=" + Args.getLastArgValue(OPT_Rpass_EQ).str());
     return Flags;
   }
 
@@ -218,15 +223,32 @@ private:
     }
     if (Libraries)
       Line.emplace_back("-lbuiltins");
-    Line.push_back(Call.sealed()
-                       ? "--defsym=__seal_scheme_" + Call.Seal.Scheme + "_" + Call.Seal.Iv + "=0"
-                       : "--cref");
+    if (Call.sealed())
+      Line.push_back("--defsym=__seal_scheme_" + Call.Seal.Scheme + "_" + Call.Seal.Iv + "=0");
+    Line.emplace_back("--cref");
     return Line;
   }
 
   // The table of references lists each symbol with its objects, whatever a script discards.
+  static StringRef definerOf(const Twine &Symbol, StringRef References) {
+    return References.split(("\n" + Symbol + " ").str()).second.split('\n').first.trim();
+  }
+
+  // It goes by marks, since the table leaves out the functions that the link collects.
+  void refuseWrongCopies(StringRef References) const {
+    const std::string Words = join(Asked.Words, "=") + "=";
+    for (const StringRef Name : LibraryCallers) {
+      const bool Wrapped = StringRef(Words).contains(("-wrap=" + Name + "=").str());
+      if (!definerOf(CopyMark + Name, References).empty() &&
+          (Wrapped || definerOf("__seal_library_" + Name, References).empty()))
+        fail("the program replaces or wraps " + Name +
+             ", but a profile had the library's copied into its code; compile its callers with "
+             "-fno-builtin");
+    }
+  }
+
   static void refuseSealedObjects(StringRef References) {
-    const StringRef Object = References.split("\n__seal_built ").second.split('\n').first.trim();
+    const StringRef Object = definerOf("__seal_built", References);
     if (!Object.empty())
       fail((Object.starts_with("/proc/") ? "an LTO object" : Object) +
            " was built with -fseal, but this link has none; add the same -fseal option to it "

@@ -29,10 +29,18 @@
 // OWN-NOT: qsort
 
 // RUN: %{build} -flto && seal run --profile %t.profile %t
-// RUN: %{profiled} -flto && %{same} && holds 'a.taken_branches < 0.3 * b.taken_branches' %t.json %t.before.json
+// RUN: %{profiled} -flto 2>&1 | FileCheck %s --check-prefix=LTO
+// LTO: main: made a copy of qsort for
+// RUN: %{same} && holds 'a.taken_branches < 0.3 * b.taken_branches' %t.json %t.before.json
 
-// A program's own qsort is not the one that the profile would have to know.
-// RUN: echo 'void qsort(void *a, unsigned n, unsigned size, int (*order)()) {}' | %cc -w -fseal=stream -xc -c - -o %t.own.o
+// A link refuses the copy if the program has its own qsort after all. Trained so, it makes none.
+// RUN: %{build} && seal run --profile %t.profile %t
+// RUN: echo 'void qsort(void *a, unsigned n, unsigned size, int (*order)()) {}' > %t.own.c
+// RUN: %cc -w -fseal=stream -c %t.own.c -o %t.own.o && llvm-ar rc %t.own.a %t.own.o
+// RUN: %cc -w -fseal=stream -c %t.own.c -o %t.wrap.o -Dqsort=__wrap_qsort
+// RUN: exits-with 1 %{profiled} %t.own.a -Wl,--gc-sections | FileCheck %s --check-prefix=REFUSED
+// RUN: exits-with 1 %{profiled} %t.wrap.o -Wl,--wrap=qsort,--gc-sections | FileCheck %s --check-prefix=REFUSED
+// REFUSED: replaces or wraps qsort{{.*}}-fno-builtin
 // RUN: %{build} %t.own.o && seal run --profile %t.profile %t > %t.expected
 // RUN: %{profiled} %t.own.o && %{same}
 
