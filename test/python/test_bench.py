@@ -22,11 +22,10 @@ int main(int argc, char **argv) {
 """
 # Protection takes time, so this one's output differs from its baseline's.
 CLOCK_WATCHER = """
+#include <seal/trap.h>
 #include <stdio.h>
-#include <time.h>
 int main(void) {
-  for (volatile int i = 0; i < 9999; i++) {}
-  printf("%ld\\n", (long)clock());
+  printf("%llu\\n", seal_cycles());
 }
 """
 SOURCE = ["--program", "sum.c", "--target", "riscv32", "--arguments", "seed", "--input", "seed"]
