@@ -4,6 +4,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -31,11 +32,13 @@ std::optional<BlockName> decode(const MDNode *Node) {
   return BlockName{Number(0), static_cast<uint32_t>(Number(1)), Number(2) != 0};
 }
 
-// A static function is told apart by its file, but not by the folder that it was built in.
+// A static function is told apart by its file, but not by the folder that it was built in, nor
+// by the hash of that build with which ThinLTO makes it global.
 uint32_t hashName(const Function &F) {
-  const StringRef File =
-      F.hasLocalLinkage() ? sys::path::filename(F.getParent()->getSourceFileName()) : "";
-  return xxh3_64bits((File + ":" + F.getName()).str());
+  const StringRef Name = ModuleSummaryIndex::getOriginalNameBeforePromote(F.getName());
+  const bool IsStatic = F.hasLocalLinkage() || Name != F.getName();
+  const StringRef File = IsStatic ? sys::path::filename(F.getParent()->getSourceFileName()) : "";
+  return xxh3_64bits((File + ":" + Name).str());
 }
 
 uint32_t hashShape(const Function &F) {
