@@ -12,6 +12,7 @@
 // copy needs no renaming, its size is known, and nothing merges it again.
 
 #include "Frequencies.h"
+#include "FussyAssembly.h"
 #include "Isa.h"
 #include "Options.h"
 #include "Passes.h"
@@ -22,7 +23,6 @@
 #include "llvm/CodeGen/LazyMachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -66,14 +66,6 @@ std::optional<Ending> analyse(MachineBasicBlock &Block, const TargetInstrInfo &I
   if (End.IfTrue == End.IfFalse)
     End = {End.IfTrue, nullptr, {}, End.Place};
   return End;
-}
-
-// A label or a directive may not bear being said twice.
-bool isFussyAssembly(const MachineInstr &Instruction) {
-  return Instruction.isInlineAsm() &&
-         (Instruction.getOpcode() == TargetOpcode::INLINEASM_BR ||
-          StringRef(Instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName())
-                  .find_first_of(":.=") != StringRef::npos);
 }
 
 bool isCopyable(const MachineBasicBlock &Block) {

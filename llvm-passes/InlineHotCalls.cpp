@@ -5,6 +5,7 @@
 #include "InlineHotCalls.h"
 
 #include "CallCounts.h"
+#include "FussyAssembly.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/Statistic.h"
@@ -88,16 +89,16 @@ private:
     return !Ruling || Ruling->isSuccess();
   }
 
-  /// Nothing if its body cannot move. A frame would then be held for as long as the caller's.
+  /// Nothing if its body cannot move. A large frame would be held for as long as the caller's.
   std::optional<double> bytesOf(Function &Callee) {
     const auto [Known, IsNew] = Sizes.try_emplace(&Callee);
-    const auto HasLargeFrame = [&](const Instruction &Each) {
-      const auto *Slot = dyn_cast<AllocaInst>(&Each);
-      return Slot != nullptr &&
-             (!Slot->isStaticAlloca() ||
-              Slot->getAllocationSize(Callee.getDataLayout())->getKnownMinValue() > 256);
+    const auto MustStay = [&](const Instruction &Each) {
+      if (const auto *Slot = dyn_cast<AllocaInst>(&Each))
+        return !Slot->isStaticAlloca() ||
+               Slot->getAllocationSize(Callee.getDataLayout())->getKnownMinValue() > 256;
+      return isFussyAssembly(Each);
     };
-    if (IsNew && isInlineViable(Callee).isSuccess() && none_of(instructions(Callee), HasLargeFrame))
+    if (IsNew && isInlineViable(Callee).isSuccess() && none_of(instructions(Callee), MustStay))
       Known->second = Tuning(Callee).estimatedBytes();
     return Known->second;
   }

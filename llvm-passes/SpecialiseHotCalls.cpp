@@ -8,6 +8,7 @@
 #include "SpecialiseHotCalls.h"
 
 #include "CallCounts.h"
+#include "FussyAssembly.h"
 #include "LibraryCallers.h"
 
 #include "llvm/ADT/Statistic.h"
@@ -30,7 +31,8 @@ constexpr double NearlyAll = 0.9;
 
 bool isInlinable(const Value *Passed) {
   const auto *F = dyn_cast<Function>(Passed);
-  return F != nullptr && F->hasExactDefinition() && !F->hasFnAttribute(Attribute::NoInline);
+  return F != nullptr && !F->isDeclaration() && !F->isInterposable() &&
+         !F->hasFnAttribute(Attribute::NoInline);
 }
 
 SmallVector<CallBase *> callsTo(Value &Callee, const Function &Within) {
@@ -46,7 +48,7 @@ bool mayCopy(Function &F, const CallBase &Call) {
   const auto IsBound = [](const BasicBlock &Block) {
     return Block.hasAddressTaken() || any_of(Block, [](const Instruction &Each) {
              const auto *Inner = dyn_cast<CallBase>(&Each);
-             return Inner != nullptr && (Inner->isInlineAsm() || Inner->cannotDuplicate());
+             return isFussyAssembly(Each) || (Inner != nullptr && Inner->cannotDuplicate());
            });
   };
   return !F.isDeclaration() && !F.isInterposable() && !F.isVarArg() && !F.hasOptNone() &&
@@ -62,9 +64,11 @@ public:
   Specialiser(CallBase &Call, Function &Callee)
       : Call(Call), Callee(Callee), Recursion(callsTo(Callee, Callee)) {}
 
-  void run(double Times, const CallCounts &Within) {
-    const double FromOutside = Tuning(Callee).calls() - Within.of(Recursion);
-    const double Share = std::min(Times / std::max(FromOutside, 1.0), 1.0);
+  /// `TimesInFile` counts this call and the like ones that follow it.
+  void run(double Times, double TimesInFile, const CallCounts &Within) {
+    const double FromOutside = std::max(Tuning(Callee).calls() - Within.of(Recursion), 1.0);
+    const double Share = std::min(Times / FromOutside, 1.0);
+    const double FileShare = std::clamp(TimesInFile / FromOutside, Share, 1.0);
     double MadeDirect = 0;
     for (Argument &Each : Callee.args())
       if (isKnown(Each) && isInlinable(Call.getArgOperand(Each.getArgNo())))
@@ -75,9 +79,12 @@ public:
                               ? Share >= NearlyAll
                               : Callee.hasLocalLinkage() && Callee.hasNUses(Recursion.size() + 1);
     const double Bytes = Replaces ? 0 : Tune.estimatedBytes();
-    if (MadeDirect > 0 && Bytes <= Share * Tune.budget() / 2 &&
-        Tune.paysForCalls(MadeDirect, std::max(Bytes, 1.0)))
-      copy(Share, Bytes);
+    if (MadeDirect > 0 && Bytes <= FileShare * Tune.budget() / 2 &&
+        Tune.paysForCalls(MadeDirect, std::max(Bytes, 1.0))) {
+      // The file's calls pay together, since the last one's copy may be free.
+      Tune.spend(Bytes / FileShare);
+      copy(Share);
+    }
   }
 
 private:
@@ -91,21 +98,21 @@ private:
                   [&](const CallBase *Again) { return Again->getArgOperand(Index) == &Parameter; });
   }
 
-  void copy(double Share, double Bytes) {
+  void copy(double Share) {
     ValueToValueMapTy Map;
     Function &Copy = *CloneFunction(&Callee, Map);
     Copy.setName(Call.getCalledFunction()->getName() + ".specialised");
     Copy.setLinkage(GlobalValue::InternalLinkage);
     Copy.setComdat(nullptr);
+    // Only these: a function that is handed itself may call that with other arguments.
+    for (const CallBase *Again : Recursion)
+      cast<CallBase>(Map[Again])->setCalledFunction(&Copy);
     for (const Argument &Each : Callee.args())
       if (isKnown(Each))
         Copy.getArg(Each.getArgNo())->replaceAllUsesWith(Call.getArgOperand(Each.getArgNo()));
-    for (CallBase *Again : callsTo(Callee, Copy))
-      Again->setCalledFunction(&Copy);
 
     Tuning(Callee).giveUp(Share);
     Tuning(Copy).giveUp(1 - Share);
-    Tuning(Copy).spend(Bytes);
 
     OptimizationRemarkEmitter(Call.getCaller(), nullptr)
         .emit(OptimizationRemark(DEBUG_TYPE, "Specialised", &Call)
@@ -138,15 +145,20 @@ void specialiseHotCalls(Module &M, FunctionAnalysisManager &Analyses,
                                                   any_of(Call->args(), isInlinable))
         Calls.emplace_back(Call, Counts.of(Call));
   }
+  DenseMap<const Function *, double> Left;
+  for (const auto &[Call, Times] : Calls)
+    Left[Call->getCalledFunction()] += Times;
   for (const auto &[Call, Times] : Calls) {
     Function *Callee = Call->getCalledFunction();
+    const double TimesInFile = Left[Callee];
+    Left[Callee] -= Times;
     if (Callee->isDeclaration()) {
       Callee = importLibraryCaller(*Call);
       if (Callee != nullptr && !Callee->getEntryCount())
         Apply(*Callee);
     }
     if (Callee != nullptr && Tuning(*Callee).calls() > 0 && mayCopy(*Callee, *Call))
-      Specialiser(*Call, *Callee).run(Times, CallCounts(*Callee, Analyses));
+      Specialiser(*Call, *Callee).run(Times, TimesInFile, CallCounts(*Callee, Analyses));
   }
 }
 

@@ -75,9 +75,10 @@ private:
 void warnOfStale(Module &M, ArrayRef<const Function *> Stale) {
   const std::string Others =
       Stale.size() > 1 ? " and " + std::to_string(Stale.size() - 1) + " more" : "";
+  const bool IsWholeProgram = M.getSourceFileName() == "ld-temp.o";
   const std::string Message =
-      "the profile is stale for " + demangle(Stale[0]->getName()) + Others + " in " +
-      M.getSourceFileName() +
+      "the profile is stale for " + demangle(Stale[0]->getName()) + Others +
+      (IsWholeProgram ? "" : " in " + M.getSourceFileName()) +
       ": the source, target or -O level has changed; run `seal run --profile` again";
   M.getContext().diagnose(DiagnosticInfoPGOProfile(ProfileOption.c_str(), Message, DS_Warning));
 }
